@@ -1,0 +1,1 @@
+"""Find where treebanks of one language disagree."""

@@ -1,0 +1,1 @@
+"""Convert, train UDPipe, parse and score."""

@@ -1,0 +1,1 @@
+"""Learn conversion rules from two treebanks."""

@@ -1,0 +1,170 @@
+"""The one matcher: a pattern is a series of joins on the word table."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from harmonize.rewriting.model import NO_HEAD, Condition, Link, Pattern
+from harmonize.rewriting.plan import Step, plan
+from harmonize.treebank.arrays import Bools, Ints, run_starts, spans
+from harmonize.treebank.column import Column
+from harmonize.treebank.table import ROOT, Table
+
+Matches = dict[str, Ints]  # for each name, its row in each match
+
+MAX_CANDIDATES = 20_000_000  # per sentence and rule
+BATCH = 1 << 19
+_SOURCE = "source match"  # which match of the enclosing pattern a row extends
+
+
+def select(matches: Matches, keep: Ints | Bools | slice) -> Matches:
+    return {name: rows[keep] for name, rows in matches.items()}
+
+
+def size(matches: Matches) -> int:
+    return len(next(iter(matches.values())))
+
+
+def merge(batches: list[Matches], names: Iterable[str]) -> Matches:
+    return {name: np.concatenate([np.zeros(0, np.int64), *(b[name] for b in batches)]) for name in names}
+
+
+def satisfies(table: Table, condition: Condition, rows: Ints) -> Bools:
+    passed = table.field(condition.field, rows).test(condition.accepts)
+    return ~passed if condition.negated else passed
+
+
+def satisfying(table: Table, conditions: Iterable[Condition], rows: Ints) -> Ints:
+    for condition in conditions:
+        if len(rows):
+            rows = rows[satisfies(table, condition, rows)]
+    return rows
+
+
+class Matcher:
+    """Matches against the table as it is at each call, and refuses a sentence that takes too long."""
+
+    def __init__(self, table: Table, rule: str) -> None:
+        self.table, self.rule = table, rule
+        self._tried = np.zeros(table.sentences)
+
+    def find(self, pattern: Pattern, anchors: Ints) -> Iterator[Matches]:
+        """All matches whose first word is among ``anchors`` (ascending), in non-empty batches."""
+        return self._search(pattern, {pattern.names[0]: anchors}, distinct=True)
+
+    def extend(self, pattern: Pattern, matches: Matches, *, distinct: bool = True) -> Iterator[Matches]:
+        """The ways to add a pattern's new words to existing matches."""
+        return self._search(pattern, matches, distinct)
+
+    def _search(self, pattern: Pattern, start: Matches, distinct: bool) -> Iterator[Matches]:
+        first, *steps = plan(pattern)
+        for matches in self._bind(steps, self._check(start, first.conditions, first.links), distinct):
+            for clause in pattern.without:
+                allowed = np.ones(size(matches), bool)
+                for found in self.extend(clause, matches | {_SOURCE: np.arange(len(allowed))}):
+                    allowed[found[_SOURCE]] = False
+                matches = select(matches, allowed)
+            if size(matches):
+                yield matches
+
+    def _bind(self, steps: list[Step], matches: Matches, distinct: bool) -> Iterator[Matches]:
+        if not size(matches):
+            return
+        if not steps:
+            yield matches
+            return
+        step = steps[0]
+        join = self._neighbour if step.route in ("head", "next", "previous") else self._join
+        for extended in join(step, matches):
+            if distinct:
+                new = extended[step.name]
+                clashes = [rows == new for name, rows in extended.items() if name not in (step.name, _SOURCE)]
+                extended = select(extended, ~np.logical_or.reduce(clashes))
+            yield from self._bind(steps[1:], self._check(extended, (), step.links), distinct)
+
+    def _neighbour(self, step: Step, matches: Matches) -> Iterator[Matches]:
+        table, origin = self.table, matches[step.origin]
+        if step.route == "head":
+            rows = table.parent[origin]
+            exists = rows != ROOT
+        else:
+            rows, sentence = origin + (1 if step.route == "next" else -1), table.sentence[origin]
+            exists = (rows >= table.starts[sentence]) & (rows < table.starts[sentence + 1])
+        yield self._check(select(matches | {step.name: rows}, exists), step.conditions, ())
+
+    def _join(self, step: Step, matches: Matches) -> Iterator[Matches]:
+        table, origin = self.table, matches[step.origin]
+        sentence = table.sentence[origin]
+        firsts = run_starts(sentence).nonzero()[0]
+        rows = table.rows_of(sentence[firsts])
+        if step.route == "sentence":
+            wanted, key_of = sentence, table.sentence
+        else:
+            wanted, key_of = origin if step.route == "child" else table.parent[origin], table.parent
+            is_wanted = np.zeros(len(table) + 1, bool)
+            is_wanted[wanted] = True
+            is_wanted[ROOT] = False
+            rows = rows[is_wanted[key_of[rows]]]
+        rows = satisfying(table, step.conditions, rows)
+        rows = rows[key_of[rows].argsort(kind="stable")]
+        keys = key_of[rows]
+        low = keys.searchsorted(wanted)
+        counts = keys.searchsorted(wanted, "right") - low
+        self._spend(sentence[firsts], np.add.reduceat(counts, firsts))
+        cuts = [*run_starts(counts.cumsum() // BATCH).nonzero()[0].tolist(), len(counts)]
+        for start, end in zip(cuts, cuts[1:], strict=False):
+            part = {name: bound[start:end].repeat(counts[start:end]) for name, bound in matches.items()}
+            yield part | {step.name: rows[spans(low[start:end], counts[start:end])]}
+
+    def _spend(self, sentences: Ints, candidates: Ints) -> None:
+        self._tried[sentences] += candidates
+        if (over := self._tried[sentences] > MAX_CANDIDATES).any():
+            raise self.table.error(
+                int(sentences[over.argmax()]),
+                f"has more than {MAX_CANDIDATES:,} candidate matches for '{self.rule}'; "
+                "tie the pattern's words together with head or just_after, or add conditions",
+            )
+
+    def _check(self, matches: Matches, conditions: Iterable[Condition], links: Iterable[Link]) -> Matches:
+        for condition in conditions:
+            if size(matches):
+                matches = select(matches, satisfies(self.table, condition, matches[condition.word]))
+        for link in links:
+            if size(matches):
+                holds = np.logical_or.reduce([self._holds(link, matches, other) for other in link.others])
+                matches = select(matches, ~holds if link.negated else holds)
+        return matches
+
+    def _holds(self, link: Link, matches: Matches, other_name: str) -> Bools:
+        table, word = self.table, matches[link.word]
+        if other_name == NO_HEAD:
+            return (table.parent[word] == ROOT) & table.parsed[table.sentence[word]]
+        other = matches[other_name]
+        match link.kind:
+            case "head":
+                return table.parent[word] == other
+            case "before":
+                return word < other
+            case "after":
+                return word > other
+            case "just_before":
+                return word + 1 == other
+            case "just_after":
+                return word - 1 == other
+            case "ancestor":
+                return dominates(table, other, word)
+        sides = [table.field(name, rows).map(str) for name, rows in zip(link.fields, (word, other), strict=True)]
+        both = Column.concat(sides).codes
+        return both[: len(word)] == both[len(word) :]
+
+
+def dominates(table: Table, ancestors: Ints, words: Ints) -> Bools:
+    found = np.zeros(len(words), bool)
+    climbing, above = np.arange(len(words)), table.parent[words]
+    for _ in range(int(table.lengths.max(initial=0))):  # bounded, since the input may have a cycle
+        found[climbing[above == ancestors[climbing]]] = True
+        going = (above != ROOT) & ~found[climbing]
+        climbing, above = climbing[going], table.parent[above[going]]
+        if not len(climbing):
+            break
+    return found

@@ -1,0 +1,1 @@
+"""Attachment scores and their significance."""

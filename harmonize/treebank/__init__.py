@@ -1,0 +1,1 @@
+"""Read, write, name and fetch treebanks."""

@@ -1,0 +1,79 @@
+"""Group-by and join primitives on integer arrays."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[Any]
+Bools = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+
+MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def factorize(keys: Ints) -> tuple[Ints, Ints]:
+    """Number the distinct keys: each key's code, and for each code one row that has it.
+
+    Keys are scattered into a hash table and those that lose their slot try again, which is
+    several times faster than the sort inside ``numpy.unique``.
+    """
+    rows = np.arange(len(keys))
+    hashes = keys.astype(np.uint64, copy=False)
+    owner = np.empty_like(rows)
+    waiting: Ints | slice = slice(None)
+    pending, pending_keys = rows, keys
+    while len(pending):
+        bits = len(pending).bit_length() + 1
+        hashes = hashes * MIXER
+        slots = (hashes >> np.uint64(64 - bits)).view(np.int64)
+        table = np.empty(1 << bits, np.int32)
+        table[slots] = pending
+        winners = table.take(slots)
+        owner[waiting] = winners
+        lost = (keys.take(winners) != pending_keys).nonzero()[0]
+        waiting = pending = pending[lost]
+        hashes, pending_keys = hashes[lost], pending_keys[lost]
+    samples = (owner == rows).nonzero()[0]
+    rows[samples] = np.arange(len(samples))
+    return rows.take(owner), samples
+
+
+def group(*keys: Ints) -> tuple[Ints, Ints]:
+    """`factorize` over several columns of small non-negative integers."""
+    combined = keys[0].astype(np.int64)
+    for key in keys[1:]:
+        width = int(key.max(initial=0)) + 1
+        if int(combined.max(initial=0)) * width >= 1 << 62:
+            combined = factorize(combined)[0]
+        combined = combined * width + key
+    return factorize(combined)
+
+
+def spans(starts: Ints, lengths: Ints) -> Ints:
+    """``range(start, start + length)`` for each pair, concatenated."""
+    ends = lengths.cumsum()
+    return np.arange(ends[-1] if len(ends) else 0) + (starts - ends + lengths).repeat(lengths)
+
+
+def offsets(lengths: Ints) -> Ints:
+    """Where each run starts, and where the last one ends."""
+    return np.concatenate(([0], lengths.cumsum()))
+
+
+def run_starts(values: Ints) -> Bools:
+    """True where a value differs from the one before it."""
+    first = np.ones(len(values), bool)
+    first[1:] = values[1:] != values[:-1]
+    return first
+
+
+def best_per_group(groups: Ints, scores: NDArray[Any]) -> Ints:
+    """For each group in ascending order, the row with the highest score (the first on a tie)."""
+    order = np.lexsort((-scores, groups))
+    return order[run_starts(groups[order])]
+
+
+def present(codes: Ints) -> Ints:
+    """The distinct values among small non-negative integers, ascending."""
+    return np.bincount(codes).nonzero()[0]

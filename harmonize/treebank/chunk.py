@@ -1,0 +1,166 @@
+"""Parse and check a run of whole CoNLL-U sentences, remembering where each cell lies."""
+
+import re
+
+import numpy as np
+
+from harmonize.errors import HarmonizeError
+from harmonize.treebank.arrays import Bools, Ints, run_starts
+from harmonize.treebank.cells import PADDING, decode_cells
+from harmonize.treebank.column import Column
+from harmonize.treebank.scheme import BLANK, FREE_TEXT
+from harmonize.treebank.table import ROOT, Table
+
+MAX_WORDS = 10_000
+MAX_LINE = 100_000
+TAB, NEWLINE, RETURN, SPACE, HASH = b"\t\n\r #"
+_MARGIN = re.compile(rb"(?:\xef\xbb\xbf|[ \t\r])*")
+_TOKEN_OR_EMPTY_NODE = re.compile(r"[0-9]+[-.][0-9]+")
+_NOT_A_WORD, _UNSET, _INVALID = -1, -2, -3
+
+
+class Chunk:
+    """The bytes of some sentences. `parse` gives their words as a table."""
+
+    def __init__(self, data: bytes, file: str, first_line: int, layout: tuple[str, ...]) -> None:
+        self.file, self.first_line, self.layout = file, first_line, layout
+        self.size = len(data)
+        self.padded = data + b"\n" + PADDING
+        try:
+            data.decode()
+        except UnicodeDecodeError as error:
+            cause = f"not UTF-8 text (byte 0x{data[error.start]:02x}); save the file as UTF-8"
+            raise self._error(data.count(b"\n", 0, error.start), cause) from None
+        self._find_lines()
+
+    def _find_lines(self) -> None:
+        buffer = np.frombuffer(self.padded, np.uint8, self.size + 1)
+        self._stops = (buffer <= NEWLINE).nonzero()[0]
+        kinds = buffer.take(self._stops)
+        if kinds.min() < TAB:
+            line = self.padded.count(b"\n", 0, self._stops[(kinds < TAB).argmax()])
+            raise self._error(line, "a control character; is the file binary, or UTF-16? Save it as UTF-8")
+        last = (kinds == NEWLINE).nonzero()[0]
+        first = np.concatenate(([0], last[:-1] + 1))
+        ends = self._stops.take(last)
+        starts = np.concatenate(([0], ends[:-1] + 1))
+        self.line_count = len(last) - 1
+        ends -= (buffer.take(ends - 1) == RETURN) & (ends > starts)
+        opening = buffer.take(starts)
+        odd = (ends > starts) & ((opening <= SPACE) | (opening == 0xEF) | (buffer.take(ends - 1) <= SPACE))
+        for line in odd.nonzero()[0].tolist():  # a byte-order mark, or white space around the line
+            text = self.padded[starts[line] : ends[line]]
+            left = len(text) - len(_MARGIN.sub(b"", text, count=1))
+            right = max(left, len(text.rstrip(b" \t\r")))
+            first[line] += text.count(b"\t", 0, left)
+            last[line] -= text.count(b"\t", right)
+            starts[line], ends[line] = starts[line] + left, starts[line] + right
+            opening[line] = buffer[starts[line]]
+        self._starts, self._ends, self._first_stop, self._tabs = starts, ends, first, last - first
+        self._blank: Bools = ends == starts
+        self._comment: Bools = opening == HASH
+
+    def parse(self) -> Table:
+        nodes = (~self._blank & ~self._comment).nonzero()[0]
+        self._check_columns(nodes)
+        ids = self._numbers("id", nodes)
+        self._refuse(nodes, (ids <= _UNSET) | (ids == 0), "id", "is not a word number, range or decimal")
+        words = self._words = nodes[ids > 0]
+        ids = ids[ids > 0]
+        block = self._blank.cumsum()
+        starts = np.append(run_starts(block[words]).nonzero()[0], len(words))
+        lengths = starts[1:] - starts[:-1]
+        base = starts[:-1].repeat(lengths)
+        self._check_ids(ids, np.arange(len(words)) - base + 1)
+        heads = self._numbers("head", words) if "head" in self.layout else np.full(len(words), _UNSET)
+        self._refuse(words, (heads < 0) & (heads != _UNSET), "head", "is not a word number")
+        outside = heads > lengths.repeat(lengths)
+        self._refuse(words, outside, "head", "points past the sentence's last word; is a line missing?")
+        parsed = np.ones(len(lengths), bool)
+        parsed[starts.searchsorted((heads == _UNSET).nonzero()[0], "right") - 1] = False
+        self._first_words = words[starts[:-1]]
+        parent = np.where(heads > 0, base + heads - 1, ROOT)
+        return Table(starts, parent, parsed, (words + self.first_line).astype(np.int32), self._load)
+
+    def cell_bounds(self, name: str, rows: Ints) -> tuple[Ints, Ints]:
+        """The byte range of one column in some rows of the table."""
+        if name not in self.layout:
+            raise HarmonizeError(f"a rule sets {name.upper()}, but the file has no such column", self.file)
+        return self._bounds(name, self._words[rows])
+
+    def _bounds(self, name: str, lines: Ints) -> tuple[Ints, Ints]:
+        place = self.layout.index(name)
+        stop = self._first_stop.take(lines) + place
+        starts = self._stops.take(stop - 1) + 1 if place else self._starts.take(lines)
+        return starts, self._stops.take(stop) if place < len(self.layout) - 1 else self._ends.take(lines)
+
+    def _load(self, name: str) -> Column:
+        if name == "file":
+            return Column.constant(self.file, len(self._first_words))
+        if name == "comments":
+            blanks = np.concatenate(([-1], self._blank.nonzero()[0]))
+            tops = self._starts[blanks[blanks.searchsorted(self._first_words) - 1] + 1]
+            bounds = zip(tops.tolist(), self._starts[self._first_words].tolist(), strict=True)
+            return Column(np.arange(len(tops)), [self.padded[a:b].decode() for a, b in bounds])
+        if name not in self.layout:
+            return Column.constant(BLANK, len(self._words))
+        return decode_cells(self.padded, *self._bounds(name, self._words), strip=name not in FREE_TEXT)
+
+    def _numbers(self, name: str, lines: Ints) -> Ints:
+        column = decode_cells(self.padded, *self._bounds(name, lines), strip=True)
+        return np.array([_number(value) for value in column.values], np.int64).take(column.codes)
+
+    def _check_columns(self, nodes: Ints) -> None:
+        if (long := self._ends - self._starts > MAX_LINE).any() and (long := long & ~self._comment).any():
+            raise self._error(long.argmax(), f"the line is longer than {MAX_LINE:,} bytes")
+        if (wrong := self._tabs.take(nodes) != len(self.layout) - 1).any():
+            line = nodes[wrong.argmax()]
+            found, text = self._tabs[line] + 1, self.padded[self._starts[line] : self._ends[line]]
+            cause = f"expected {len(self.layout)} columns separated by tabs, found {found}"
+            raise self._error(line, f"{cause}; {_likely_cause(text, len(self.layout))}")
+        doubled = (self._stops[1:] - self._stops[:-1] == 1).nonzero()[0]
+        doubled = doubled[np.frombuffer(self.padded, np.uint8).take(self._stops[doubled]) == TAB]
+        lines = self._first_stop.searchsorted(doubled, "right") - 1
+        place = doubled - self._first_stop[lines] + 1
+        if (empty := ~self._comment[lines] & (place < self._tabs[lines]) & (lines >= 0)).any():
+            name = self.layout[place[empty.argmax()]].upper()
+            raise self._error(lines[empty.argmax()], f"the {name} column is empty; write _ for no value")
+
+    def _check_ids(self, ids: Ints, expected: Ints) -> None:
+        if (wrong := ids != expected).any():
+            row = wrong.argmax()
+            hint = "a line is missing or repeated"
+            if ids[row] == 1:
+                hint = "a blank line must separate sentences"
+            elif expected[row] == 1:
+                hint = "is there a blank line inside the sentence?"
+            raise self._error(self._words[row], f"expected word {expected[row]}, found {ids[row]}; {hint}")
+        if (long := ids > MAX_WORDS).any():
+            raise self._error(self._words[long.argmax()], f"the sentence has more than {MAX_WORDS:,} words")
+
+    def _refuse(self, lines: Ints, wrong: Bools, name: str, cause: str) -> None:
+        if wrong.any():
+            line = lines[wrong][:1]
+            (start,), (end,) = self._bounds(name, line)
+            raise self._error(line[0], f"{name.upper()} '{self.padded[start:end].decode()[:40]}' {cause}")
+
+    def _error(self, line: "int | np.integer", cause: str) -> HarmonizeError:
+        return HarmonizeError(cause, self.file, self.first_line + int(line))
+
+
+def _number(text: str) -> int:
+    if text.isascii() and text.isdigit() and len(text) < 10:
+        return int(text)
+    if text == BLANK:
+        return _UNSET
+    return _NOT_A_WORD if _TOKEN_OR_EMPTY_NODE.fullmatch(text) else _INVALID
+
+
+def _likely_cause(line: bytes, columns: int) -> str:
+    if line.count(b"\t") >= columns:
+        return "is there a tab inside a cell, or a line break missing?"
+    if not line[:1].isdigit():
+        return "a line must start with a word number or #"
+    if len(line.split()) >= columns:
+        return "was a space typed for a tab?"
+    return "is the line cut short? Write _ for no value"

@@ -1,0 +1,180 @@
+"""The in-memory form of a treebank: one row per syntactic word."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from harmonize.errors import HarmonizeError
+from harmonize.treebank.arrays import Bools, Ints, offsets, spans
+from harmonize.treebank.column import Column
+from harmonize.treebank.scheme import BLANK, base_relation, get_comment, get_key
+
+ROOT = -1
+PER_SENTENCE = ("comments", "file")
+
+
+@dataclass(frozen=True)
+class Word:
+    id: int
+    form: str
+    upos: str
+    head: int
+    deprel: str
+
+
+@dataclass(frozen=True)
+class Example:
+    """A sentence to show, with a label on each word of interest (by word id)."""
+
+    sent_id: str
+    words: tuple[Word, ...]
+    marks: dict[int, str]
+
+
+@dataclass(eq=False)
+class Table:
+    starts: Ints  # the first row of each sentence, then the number of rows
+    parent: Ints  # the row of each word's head; ROOT for HEAD 0 and for HEAD _
+    parsed: Bools  # per sentence: every word has a HEAD
+    lines: Ints  # each word's line number in its file
+    load: Callable[[str], Column]  # columns are decoded when they are first used
+    columns: dict[str, Column] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.parent)
+
+    def __getitem__(self, name: str) -> Column:
+        if name not in self.columns:
+            self.columns[name] = self.load(name)
+        return self.columns[name]
+
+    @property
+    def sentences(self) -> int:
+        return len(self.starts) - 1
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return self.starts[1:] - self.starts[:-1]
+
+    @cached_property
+    def sentence(self) -> Ints:
+        """The sentence of each row."""
+        return np.arange(self.sentences).repeat(self.lengths)
+
+    def rows_of(self, sentences: Ints) -> Ints:
+        return spans(self.starts[sentences], self.lengths[sentences])
+
+    def ids(self, rows: Ints | slice = slice(None)) -> Ints:
+        numbers = np.arange(*rows.indices(len(self))) if isinstance(rows, slice) else rows
+        return numbers - self.starts[self.sentence[rows]] + 1
+
+    def heads(self, rows: Ints | slice = slice(None)) -> Ints:
+        parent = self.parent[rows]
+        return np.where(parent == ROOT, 0, parent - self.starts[self.sentence[rows]] + 1)
+
+    def field(self, name: str, rows: Ints | slice = slice(None)) -> Column:
+        """A column, ``udeprel``, ``feats.KEY``, ``misc.KEY`` or ``comment.KEY`` at some rows."""
+        column, _, key = name.partition(".")
+        if name in ("id", "head"):
+            numbers = self.ids(rows) if name == "id" else self.heads(rows)
+            return Column(numbers, [str(number) for number in range(int(numbers.max(initial=0)) + 1)])
+        if name == "udeprel":
+            return self["deprel"].take(rows).map(base_relation)
+        if column == "comment":
+            return self["comments"].take(self.sentence[rows]).map(lambda text: get_comment(text, key))
+        cells = self[column].take(rows)
+        return cells.map(lambda cell: get_key(cell, key)) if key else cells
+
+    def not_trees(self, sentences: Ints) -> Bools:
+        """Which of these sentences have a cycle, or not exactly one root."""
+        rows, lengths = self.rows_of(sentences), self.lengths[sentences]
+        if not len(rows):
+            return np.zeros(0, bool)
+        first = offsets(lengths)[:-1]
+        parent = self.parent[rows]
+        is_root = parent == ROOT
+        above = np.arange(len(rows)) + np.where(is_root, 0, parent - rows)
+        for _ in range(int(lengths.max()).bit_length()):
+            above = above.take(above)
+        rooted = np.logical_and.reduceat(is_root.take(above), first)
+        return ~rooted | (np.add.reduceat(is_root, first) != 1)
+
+    def trees(self) -> Bools:
+        """Which sentences are fully parsed trees with one root."""
+        return self.parsed & ~self.not_trees(np.arange(self.sentences))
+
+    def fault(self, sentence: int) -> HarmonizeError:
+        """Why a sentence is not a tree."""
+        roots = (self.parent[self.starts[sentence] : self.starts[sentence + 1]] == ROOT).sum()
+        cause = f"has {roots} roots" if roots > 1 else "has a cycle"
+        return self.error(sentence, cause if self.parsed[sentence] else "has a word without a HEAD")
+
+    def error(self, sentence: int, cause: str) -> HarmonizeError:
+        name = get_comment(self["comments"][sentence], "sent_id")
+        subject = "this sentence" if name == BLANK else f"sentence {name}"
+        line = int(self.lines[self.starts[sentence]])
+        return HarmonizeError(f"{subject} {cause}", self["file"][sentence], line)
+
+    def sent_id(self, sentence: int) -> str:
+        name = get_comment(self["comments"][sentence], "sent_id")
+        return f"line {self.lines[self.starts[sentence]]}" if name == BLANK else name
+
+    def example(self, marks: dict[int, str]) -> Example:
+        """The sentence around some rows, each with its label."""
+        sentence = int(self.sentence[next(iter(marks))])
+        start = int(self.starts[sentence])
+        rows = slice(start, int(self.starts[sentence + 1]))
+        form, upos, deprel = (self[name].texts(rows) for name in ("form", "upos", "deprel"))
+        words = map(Word, self.ids(rows).tolist(), form, upos, self.heads(rows).tolist(), deprel)
+        return Example(self.sent_id(sentence), tuple(words), {int(r) - start + 1: m for r, m in marks.items()})
+
+    def take(self, sentences: Ints) -> "Table":
+        """Some sentences, in the order given."""
+        rows = self.rows_of(sentences)
+        parent = self.parent[rows]
+        return Table(
+            offsets(self.lengths[sentences]),
+            np.where(parent == ROOT, ROOT, parent - rows + np.arange(len(rows))),
+            self.parsed[sentences],
+            self.lines[rows],
+            lambda name: self[name].take(sentences if name in PER_SENTENCE else rows),
+        )
+
+    def copy(self) -> "Table":
+        """A table that can be edited without changing this one."""
+        clone = replace(self, parent=self.parent.copy(), load=lambda name: self[name].copy(), columns={})
+        clone.__dict__.update(lengths=self.lengths, sentence=self.sentence)
+        return clone
+
+    def keep(self, names: Iterable[str]) -> "Table":
+        """Decode these columns now and let go of the file's bytes."""
+        columns = {name: self[name] for name in names}
+        return replace(self, load=columns.__getitem__, columns=columns)
+
+
+def concat(tables: Sequence[Table]) -> Table:
+    """One table whose columns share their codes across all the parts."""
+    if len(tables) == 1:
+        return tables[0]
+    shifts = offsets(np.array([len(table) for table in tables]))
+    parents = [np.where(t.parent == ROOT, ROOT, t.parent + by) for t, by in zip(tables, shifts, strict=False)]
+    return Table(
+        offsets(np.concatenate([table.lengths for table in tables])),
+        np.concatenate(parents),
+        np.concatenate([table.parsed for table in tables]),
+        np.concatenate([table.lines for table in tables]),
+        lambda name: Column.concat([table[name] for table in tables]),
+    )
+
+
+def sentence_keys(table: Table) -> list[str]:
+    """Each sentence's words as one string, to recognise it in another treebank."""
+    forms, starts = table["form"].texts(), table.starts.tolist()
+    return ["\t".join(forms[start:end]) for start, end in zip(starts, starts[1:], strict=False)]
+
+
+def is_blanked(sentence_key: str) -> bool:
+    """Some treebanks are distributed with ``_`` for every word, which identifies no sentence."""
+    return not sentence_key.strip("_\t")
