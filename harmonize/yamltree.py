@@ -173,8 +173,8 @@ _Dumper.add_representer(
 )
 
 
-def dump_yaml(value: object, *, inline: bool = False) -> str:
+def dump_yaml(value: object, *, inline: bool = False, width: int = 10**6) -> str:
     """YAML that `parse_yaml` reads back as the same text."""
     return yaml.dump(
-        value, Dumper=_Dumper, default_flow_style=inline, sort_keys=False, allow_unicode=True, width=10**6
+        value, Dumper=_Dumper, default_flow_style=inline, sort_keys=False, allow_unicode=True, width=width
     ).rstrip("\n")

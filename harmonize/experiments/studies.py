@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from harmonize.errors import HarmonizeError
 from harmonize.experiments.inputs import Inputs, Loaded
 from harmonize.experiments.spec import Data, Study
 from harmonize.experiments.udpipe import check_trainable, require_trees
 from harmonize.results import Row
 from harmonize.treebank.arrays import Bools
-from harmonize.treebank.table import Table, concat, is_blanked, sentence_keys
+from harmonize.treebank.table import Table, concat, occurs_in
 
 SHORT_SENTENCE = 10  # words; sentences this short recur by chance
 
@@ -72,11 +70,6 @@ def _merge(parts: list[Loaded]) -> Loaded:
     )
 
 
-def _occurs_in(table: Table, others: list[Table]) -> Bools:
-    known = {key for other in others for key in sentence_keys(other)}
-    return np.array([key in known and not is_blanked(key) for key in sentence_keys(table)], bool)
-
-
 def _without(loaded: Loaded, dropped: Bools) -> Loaded:
     if dropped.all():
         raise HarmonizeError(f"no sentence of {loaded.name} is left once the overlap is dropped")
@@ -87,8 +80,8 @@ def _separate(name: str, tests: dict[str, Loaded], conditions: dict[str, Loaded]
     """Treat one test's overlap with all conditions alike, so that their scores stay comparable."""
     test = tests[name].table
     long = test.lengths > SHORT_SENTENCE
-    learned = _occurs_in(test, [table for each in conditions.values() for table in each.learned_from])
-    seen = learned | _occurs_in(test, [condition.table for condition in conditions.values()])
+    learned = occurs_in(test, [table for each in conditions.values() for table in each.learned_from])
+    seen = learned | occurs_in(test, [condition.table for condition in conditions.values()])
     leaked = seen & long
     if leaked.any() and overlap == "refuse":
         raise test.error(
@@ -104,5 +97,5 @@ def _separate(name: str, tests: dict[str, Loaded], conditions: dict[str, Loaded]
             raise test.error(int((learned & long).argmax()), cause)
         for key, condition in conditions.items():
             table = condition.table
-            conditions[key] = _without(condition, _occurs_in(table, [test]) & (table.lengths > SHORT_SENTENCE))
+            conditions[key] = _without(condition, occurs_in(table, [test]) & (table.lengths > SHORT_SENTENCE))
     return {"test": name, "short": int((seen & ~long).sum()), "long": int(leaked.sum()), "overlap": overlap}

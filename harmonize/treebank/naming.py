@@ -70,6 +70,10 @@ def one_treebank(source: Source) -> Treebank:
     return found[0]
 
 
+def language_code(file: Path) -> str:
+    return prefix[2] if (prefix := _PREFIX.match(file.name)) else ""
+
+
 def _stem(path: Path) -> str:
     return known[1] if (known := _CONLLU.fullmatch(path.name)) else path.name
 
@@ -104,7 +108,7 @@ def _in_path(path: Path) -> list[Treebank]:
         else:
             name, language = parent.name if path.is_dir() else _stem(file), UNKNOWN
         known = found.get(name, Treebank(name, language, ()))
-        found[name] = replace(known, files=(*known.files, file), code=prefix[2] if prefix else known.code)
+        found[name] = replace(known, files=(*known.files, file), code=language_code(file) or known.code)
     return list(found.values())
 
 

@@ -178,3 +178,9 @@ def sentence_keys(table: Table) -> list[str]:
 def is_blanked(sentence_key: str) -> bool:
     """Some treebanks are distributed with ``_`` for every word, which identifies no sentence."""
     return not sentence_key.strip("_\t")
+
+
+def occurs_in(table: Table, others: Iterable[Table]) -> Bools:
+    """Which sentences also occur, word for word, in any of the other tables."""
+    known = {key for other in others for key in sentence_keys(other)}
+    return np.array([key in known and not is_blanked(key) for key in sentence_keys(table)], bool)

@@ -1,0 +1,26 @@
+"""Word beginnings and endings, with a length that suits the script."""
+
+import re
+
+import numpy as np
+
+from harmonize.treebank.column import Column
+
+MIN_PERPLEXITY = 30  # an affix should split the vocabulary about this many ways
+
+
+def affixes(forms: Column, *, ending: bool) -> Column:
+    """One syllable block or character is enough in Korean or Chinese; an alphabet needs two letters."""
+    sample = forms.values[:: len(forms.values) // 3000 + 1]
+    for length in (1, 2, 3):
+        cut = slice(-length, None) if ending else slice(length)
+        shares = np.bincount(Column.of([form[cut].lower() for form in sample]).codes) / len(sample)
+        if np.exp(-(shares * np.log(shares)).sum()) >= MIN_PERPLEXITY:
+            break
+    return forms.map(lambda form: form[cut])
+
+
+def affix_regex(values: list[str], *, ending: bool) -> dict[str, str]:
+    options = "|".join(map(re.escape, values))
+    options = options if len(values) == 1 else f"({options})"
+    return {"regex": f".*{options}" if ending else f"{options}.*"}

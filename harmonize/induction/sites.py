@@ -1,0 +1,86 @@
+"""A site is a place where a treebank makes one annotation choice: its outcome."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from harmonize.induction.corpus import Corpus
+from harmonize.treebank.arrays import Bools, Ints, group
+from harmonize.treebank.column import Column
+
+Template = tuple[str, ...]  # feature names; a rule may list several values of the last one
+Context = tuple[tuple[str, tuple[int, ...]], ...]  # each feature with the codes that it may have
+
+OTHER = "?"  # the outcome where a shared sentence differs in a way that this kind of site cannot express
+
+
+@dataclass(eq=False)
+class Sites:
+    """Features are named ``role.property``, or are one of the site's own ``geometry``."""
+
+    corpus: Corpus
+    roles: dict[str, Ints]
+    geometry: dict[str, Column]
+    outcome: Column
+    side: Ints
+    fold: Ints
+    paired: bool = False  # the target's sites are the source's own, with the outcome in the shared sentence
+    _features: dict[str, Column] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.side)
+
+    def __getitem__(self, name: str) -> Column:
+        if name in self.geometry:
+            return self.geometry[name]
+        if name not in self._features:
+            role, _, attribute = name.partition(".")
+            self._features[name] = self.corpus[attribute].take(self.roles[role])
+        return self._features[name]
+
+    def take(self, rows: Ints) -> "Sites":
+        roles = {role: words[rows] for role, words in self.roles.items()}
+        geometry = {name: column.take(rows) for name, column in self.geometry.items()}
+        outcome = self.outcome.take(rows)
+        return Sites(self.corpus, roles, geometry, outcome, self.side[rows], self.fold[rows], self.paired)
+
+    def where(self, context: Context) -> Ints:
+        rows: Ints | None = None
+        for name, codes in reversed(context):
+            column = self[name]
+            allowed = np.zeros(len(column.values), bool)
+            allowed[list(codes)] = True
+            rows = allowed.take(column.codes).nonzero()[0] if rows is None else rows[allowed[column.codes[rows]]]
+        return np.arange(len(self)) if rows is None else rows
+
+    @cached_property
+    def distinct(self) -> "Sites":
+        """One site per phrase and outcome, since a repeated phrase is one decision and not many.
+
+        Where forms are blanked there is no telling, and every site counts.
+        """
+        forms = [self[f"{role}.form"] for role in self.roles]
+        blank: Bools = forms[0].test("_".__eq__)
+        keys = [*(form.codes for form in forms), blank * np.arange(len(self))]
+        own = (column.codes for column in self.geometry.values())
+        return self.take(group(self.side * 2 + self.fold, self.outcome.codes, *own, *keys)[1])
+
+    def pair(self, outcome_there: Column) -> "Sites":
+        """These source sites twice: as they are, and with the outcomes that their twins have."""
+        twice = self.take(np.tile(np.arange(len(self)), 2))
+        outcome = Column.concat([self.outcome, outcome_there])
+        was = Column(np.tile(outcome.codes[: len(self)], 2), outcome.values)
+        side = np.arange(2).repeat(len(self))
+        fold = self.corpus.table.sentence[next(iter(twice.roles.values()))] % 2
+        return Sites(self.corpus, twice.roles, twice.geometry | {"was": was}, outcome, side, fold, True)
+
+
+def joined(left: Column, right: Column) -> Column:
+    """Two outcomes as one, separated by a tab."""
+    codes, samples = group(left.codes, right.codes)
+    return Column(codes, [f"{a}\t{b}" for a, b in zip(left.texts(samples), right.texts(samples), strict=True)])
+
+
+def or_other(column: Column, expressible: Bools) -> Column:
+    return Column(np.where(expressible, column.codes, len(column.values)), [*column.values, OTHER])
