@@ -27,6 +27,9 @@ class Corpus:
         blocks = [t.sentence * min(BLOCKS, t.sentences) // t.sentences for t in (source, target)]
         self.fold = np.concatenate(blocks) % 2
         self.lexical = self._lexical_properties()
+        forms = table["form"]
+        parts = np.split(forms.codes, [self.split])
+        self.form_counts = [np.bincount(codes, minlength=len(forms.values)) for codes in parts]
         self.twin = _twins(source, target)
 
     def update(self, source: Table) -> None:

@@ -25,7 +25,7 @@ from harmonize.treebank.writer import changed_cells
 from harmonize.yamltree import dump_yaml
 
 MAX_ROUNDS = 5
-MAX_WEIGHINGS = 250  # per round
+MAX_WEIGHINGS = 2000  # per round
 MIN_GAIN = 3.0
 MIN_GAIN_SHARE = 1 / 5000  # of the source's words
 COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "deps", "comments", "file")

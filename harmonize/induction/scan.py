@@ -15,6 +15,7 @@ MIN_MOVED = 0.5  # how much of the old choice's share the new one must gain
 MIN_HELD_OUT = 20.0  # G statistic on the sentences that did not propose the rule; p is about 1e-5
 MIN_HELD_OUT_PAIRED = 6.0  # shared sentences are direct examples: four that agree are enough
 MAX_VALUES = 25
+MIN_AFFIX_FORMS = 5
 
 
 @dataclass(eq=False)
@@ -52,6 +53,11 @@ def scan(view: View, sites: Sites, template: Template) -> Iterator[Candidate]:
         return (own[:, 0] > 0) & (share[:, 1] <= MAX_KEPT * share[:, 0]) & (gained >= MIN_MOVED * share[:, 0])
 
     members = contradicted(slice(None)) & (counts[rival, 1].sum(axis=1) > 1) & (counts[:, 0].sum(axis=1) > 1)
+    if template and template[-1].endswith((".suffix", ".prefix")):  # else it only stands in for a word or two
+        forms = counted[template[-1].partition(".")[0] + ".form"].codes
+        types = group(cells, counted.side, forms)[1]
+        variety = np.bincount(cells[types] * 2 + counted.side[types], minlength=2 * len(shared)).reshape(-1, 2)[shared]
+        members &= (variety[:, 0] >= MIN_AFFIX_FORMS) & (variety[rival, 1] >= MIN_AFFIX_FORMS)
     if not members.any():
         return
     outcomes = counted.outcome.codes[samples]
@@ -61,10 +67,10 @@ def scan(view: View, sites: Sites, template: Template) -> Iterator[Candidate]:
     for pool in ((held_out.sum(axis=0) >= enough) & (held_out.min(axis=0) > 0)).nonzero()[0].tolist():
         chosen = (members & (pools == pool)).nonzero()[0]
         chosen = chosen[(-counts[chosen, 0].sum(axis=1)).argsort(kind="stable")][:MAX_VALUES]
-        if len(chosen):
+        old, new = int(outcomes[firsts[pool]]), int(outcomes[rival[firsts[pool]]])
+        if len(chosen) and view.allows(sites.outcome.values[old], sites.outcome.values[new]):
             rows = samples[chosen]
             values = [tuple(dict.fromkeys(codes[rows].tolist())) for codes in features]
-            old, new = int(outcomes[firsts[pool]]), int(outcomes[rival[firsts[pool]]])
             evidence = float(held_out[:, pool].sum()), int(counts[chosen, 0].sum())
             yield Candidate(view, sites, tuple(zip(template, values, strict=True)), old, new, *evidence)
 

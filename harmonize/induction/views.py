@@ -31,6 +31,8 @@ ORDERS = [  # indexed by: word after upper, word after lower, upper after lower
 class View:
     core: Template  # the features that best tell constructions apart
     fixed: Template = ()  # features that every context has
+    followed: Template = ("word",)  # roles whose words must turn up in the target with the new outcome
+    must_arrive = 0.35  # the least share of them that must
     weight = 1.0
 
     def sites(self, corpus: Corpus) -> Sites:
@@ -71,6 +73,7 @@ class WordView(View):
     fields: tuple[str, ...]
     fixed: Template = ()
     weight: float = 1.0
+    must_arrive: float = 0.35
 
     @property
     def core(self) -> Template:  # type: ignore[override]
@@ -115,6 +118,7 @@ class ArcView(View):
     """Which of two linked words is the head. With ``keep_labels``, each word keeps its own label."""
 
     keep_labels: bool
+    followed = ("left", "right")
     core = ("left.upos", "right.upos", "adjacent")
 
     @property
@@ -203,8 +207,8 @@ class AttachmentView(View):
 
 VIEWS: tuple[View, ...] = (
     WordView(("udeprel",)),
-    WordView(("upos",), weight=0.6),
-    WordView(("upos", "udeprel"), weight=1.3),
+    WordView(("upos",), weight=0.6, must_arrive=0.6),
+    WordView(("upos", "udeprel"), weight=1.3, must_arrive=0.55),
     WordView(("deprel",), fixed=("word.udeprel",), weight=0.2),
     ArcView(keep_labels=False),
     ArcView(keep_labels=True),

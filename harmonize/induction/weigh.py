@@ -12,14 +12,16 @@ from harmonize.induction.scan import Candidate
 from harmonize.induction.sites import Sites
 from harmonize.treebank.arrays import Floats, Ints, group
 
-MAX_KEPT = 0.22
-MIN_MOVED = 0.55
+MAX_KEPT = 0.15
+MIN_MOVED = 0.6
 MIN_MOVED_PAIRED = 0.8
-MIN_PURITY = 0.3  # the old choice's share in the source, among comparable sites
-MIN_ARRIVED = 0.35
-MAX_STAYED = 0.4
-MIN_EXPECTED = 6.0
-MAX_SITES = 20_000
+MIN_PURITY = 0.35  # the old choice's share in the source, among comparable sites
+MAX_STAYED = 0.3
+MIN_EXPECTED = 4.0  # occurrences of the changed words that the target should have in this context
+# A convention is categorical and a matter of style is not. So the held-out evidence that a rule needs
+# grows with the source's own use of the new choice, and with the target's use of the old one.
+BASE_EVIDENCE, EVIDENCE_PER_MIX, EVIDENCE_PER_KEPT = 22, 150, 300
+MAX_SITES = 8000
 
 
 @dataclass(frozen=True)
@@ -33,30 +35,40 @@ class Weighed:
 
 
 def weigh(candidate: Candidate, inside: Ints, changed: Ints) -> Weighed | None:
-    sites, view, old = candidate.sites, candidate.view, candidate.old
-    names = sites.outcome.values
-    if sites.paired:
-        here = np.eye(len(names))[old]
-        there = np.bincount(sites.outcome.codes[inside[sites.side[inside] == 1]], minlength=len(names))
-        there = there / there.sum()
-    else:
-        here, there = _matched_shares(candidate)
-    new = int((there - here).argmax())
-    if here[old] == 0 or not view.allows(names[old], names[new]):
+    shares = _in_shared_sentences(candidate, inside) if candidate.sites.paired else _estimate(candidate, inside)
+    if shares is None:
         return None
-    kept, moved = there[old] / here[old], min(1.0, (there[new] - here[new]) / here[old])
-    if kept > MAX_KEPT or moved < (MIN_MOVED_PAIRED if sites.paired else MIN_MOVED):
-        return None
-    debug = f"kept {kept:.2f} moved {moved:.2f} pure {here[old]:.2f} newS {here[new]:.2f} newT {there[new]:.2f}"
-    if not sites.paired:
-        exclusive = here[new] <= 0.1 * here[old] and there[new] <= 2 * here[old]
-        stayed, arrived = _same_words(candidate, inside, changed, new)
-        debug += f" stayed {stayed:.2f} arrived {arrived:.2f}"
-        if (here[old] < MIN_PURITY and not exclusive) or stayed > MAX_STAYED or arrived < MIN_ARRIVED:
-            return None
-    moved = min(moved, 1 - kept)
+    kept, moved, debug = shares
     gain = len(changed) * (moved - 2 * kept - (1 - moved - kept) / 2)
-    return Weighed(candidate, new, gain, inside, changed, debug) if gain > 0 else None
+    return Weighed(candidate, candidate.new, gain, inside, changed, debug) if gain > 0 else None
+
+
+def _in_shared_sentences(candidate: Candidate, inside: Ints):
+    there = candidate.sites.outcome.codes[inside[candidate.sites.side[inside] == 1]]
+    kept, moved = float((there == candidate.old).mean()), float((there == candidate.new).mean())
+    return (kept, moved, "") if moved >= MIN_MOVED_PAIRED else None
+
+
+def _estimate(candidate: Candidate, inside: Ints):
+    """The shares of the changed sites that the target would keep, and would give the new outcome."""
+    old, new = candidate.old, candidate.new
+    followed = np.array([_same_words(candidate, inside, role) for role in candidate.view.followed])
+    stayed, arrived = followed[:, 0].max(), followed[:, 1].min()
+    if stayed > MAX_STAYED or arrived < candidate.view.must_arrive:
+        return None
+    here, there = _matched_shares(candidate)
+    if here[old] <= 0 or (there - here).argmax() != new:
+        return None
+    kept, moved = there[old] / here[old], (there[new] - here[new]) / here[old]
+    mix = here[new] / (here[old] + here[new])
+    renamed = kept == 0 and mix == 0 and len(candidate.context) <= 1 and "\t" not in candidate.sites.outcome.values[old]
+    needed = BASE_EVIDENCE + EVIDENCE_PER_MIX * mix + EVIDENCE_PER_KEPT * kept
+    if kept > MAX_KEPT or moved < MIN_MOVED or candidate.held_out < needed:
+        return None
+    if here[old] < MIN_PURITY and not renamed:
+        return None
+    debug = f"k {kept:.2f} m {moved:.2f} p {here[old]:.2f} mix {mix:.2f} st {stayed:.2f} arr {arrived:.2f}"
+    return kept, min(moved, 1 - kept, 0.4 + arrived), debug
 
 
 def _matched_shares(candidate: Candidate) -> tuple[Floats, Floats]:
@@ -98,30 +110,28 @@ def _strata(candidate: Candidate, sites: Sites) -> list[Ints]:
     return [base, core] + [group(each, sites[name].codes)[0] for name in sorted(names) for each in (base, core)]
 
 
-def _same_words(candidate: Candidate, inside: Ints, changed: Ints, new: int) -> tuple[float, float]:
-    """Follow the changed words into the target, in any context: how many stay, and how many arrive?
+def _same_words(candidate: Candidate, inside: Ints, role: str) -> tuple[float, float]:
+    """Follow the changed words into the target, in any context: what share stays, and what share arrives?
 
-    A choice can vanish from a context because its words are now annotated outside that context. Then
-    another choice gains share without gaining those words, and a rule would be wrong.
+    A choice can vanish from a context because its words are annotated elsewhere, or are absent. Another
+    choice then gains share without gaining those words, and a rule would be wrong.
     """
     sites, corpus = candidate.sites, candidate.sites.corpus
-    words = sites.roles[candidate.view.dependent(sites.outcome.values[candidate.old])]
-    for key in ("form", "suffix", "upos"):
-        column = corpus[key]
+    forms, words = corpus["form"], sites.roles[role][inside]
+    outcome, side = sites.outcome.codes[inside], sites.side[inside]
 
-        def count(rows: Ints | slice, column=column) -> Floats:  # type: ignore[no-untyped-def]
-            return np.bincount(column.codes[rows], minlength=len(column.values)).astype(float)
+    def choosing(choice: int, where: int) -> Ints:
+        return np.bincount(forms.codes[words[(outcome == choice) & (side == where)]], minlength=len(forms.values))
 
-        def choosing(outcome: int, side: int) -> Floats:
-            chosen = inside[(sites.outcome.codes[inside] == outcome) & (sites.side[inside] == side)]
-            return count(np.unique(words[chosen]))
-
-        source, target, old = count(slice(corpus.split)), count(slice(corpus.split, None)), choosing(candidate.old, 0)
-        weight = old * (source > 1) * target / (target + 1)
-        control = (old - 1).clip(0) / np.maximum(source - 1, 1)
-        if (control * target).sum() >= MIN_EXPECTED:
-            break
-    per_source, per_target = weight / np.maximum(source - 1, 1), weight / np.maximum(target, 1)
-    expected = max((weight * control).sum(), 1e-12)
-    arrived = (choosing(new, 1) * per_target).sum() - (choosing(new, 0) * per_source).sum()
-    return (choosing(candidate.old, 1) * per_target).sum() / expected, arrived / expected
+    old = choosing(candidate.old, 0)
+    source, target = corpus.form_counts
+    known = ((old > 0) & (source > 1) & (target > 0)).nonzero()[0]
+    old, source, target = old[known], source[known], target[known]
+    expected = target * (old - 1) / (source - 1)  # a word is no evidence for itself
+    if expected.sum() < MIN_EXPECTED:
+        return 0.0, 0.0
+    gained = choosing(candidate.new, 1)[known] - target * choosing(candidate.new, 0)[known] / (source - 1)
+    gained = np.minimum(gained, 2 * expected + 1)  # one frequent word must not vouch for all the others
+    weight = old / (target + 1)
+    total = weight @ expected
+    return weight @ choosing(candidate.old, 1)[known] / total, weight @ gained / total

@@ -1,0 +1,38 @@
+# Where known treebanks record each sentence's genre: a comment, and for each genre a regular
+# expression that the start of its value matches. The first match wins. Genres are named as in the
+# treebanks' READMEs where those have a name for them, so that equal genres are recognised.
+Polish-LFG:
+  prefix: pl_lfg
+  comment: genre
+  genres: {spoken: spoken, fiction: fiction, news: news, nonfiction: nonfiction, social: social,
+           academic: academic, blog: blog, legal: legal}
+Finnish-TDT:
+  prefix: fi_tdt
+  comment: sent_id
+  genres: {news: '(wn|u|t)\d', wiki: 'w\d', blog: 'b\d', fiction: 'f\d', grammar-examples: 'h\d',
+           legal: 'j\d', europarl: 'e\d', university: 's\d'}
+English-EWT:
+  prefix: en_ewt
+  comment: sent_id
+  genres: {answers: answers, email: email, newsgroup: newsgroup, reviews: reviews, blog: weblog}
+English-GUM:
+  prefix: en_gum
+  comment: sent_id
+  genres: {academic: GUM_academic, bio: GUM_bio, fiction: GUM_fiction, interview: GUM_interview,
+           news: GUM_news, voyage: GUM_voyage, whow: GUM_whow}
+French-Sequoia:
+  prefix: fr_sequoia
+  comment: sent_id
+  genres: {news: annodis, medical: emea, parliament: Europar, wiki: frwiki}
+Latin-PROIEL:
+  prefix: la_proiel
+  comment: source
+  genres: {bible: '.*Vulgate', nonfiction: '[^_]'}
+Latin-Perseus:  # inferred from the work ids
+  prefix: la_perseus
+  comment: sent_id
+  genres: {bible: tlg0031, fiction: 'phi0(620|690|959|972|975)', nonfiction: '[^_]'}
+.*-PUD:
+  prefix: '[a-z]+_pud'
+  comment: sent_id
+  genres: {news: 'n\d', wiki: 'w\d'}

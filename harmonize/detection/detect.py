@@ -1,0 +1,152 @@
+"""Run the detectors on each language in turn."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING
+
+from harmonize.detection.constructions import find_phenomena
+from harmonize.detection.findings import Finding, describe
+from harmonize.detection.inventories import Gap, compare_inventories
+from harmonize.detection.language import Language
+from harmonize.detection.mbd import MbdRow, measure_mbd
+from harmonize.detection.theta import ThetaPair, measure_theta
+from harmonize.errors import HarmonizeError, did_you_mean
+from harmonize.results import Row
+from harmonize.treebank.naming import Treebank, treebanks_to_compare
+from harmonize.treebank.objects import Source
+from harmonize.treebank.scheme import RELATIONS, base_relation
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+METHODS = ("constructions", "mbd", "theta", "inventories")
+_TREES = ("form", "upos", "deprel", "comments", "file")
+_COLUMNS = {
+    "constructions": _TREES,
+    "mbd": _TREES,
+    "theta": ("upos", "comments", "file"),
+    "inventories": (*_TREES, "lemma", "xpos", "feats"),
+}
+_MAX_FAULTS = 3  # named per treebank; all are counted
+
+
+@dataclass
+class Detection:
+    """Each method's results, strongest first."""
+
+    methods: tuple[str, ...]
+    constructions: list[Finding] = field(default_factory=list)
+    mbd: list[MbdRow] = field(default_factory=list)
+    theta: list[ThetaPair] = field(default_factory=list)
+    inventories: list[Gap] = field(default_factory=list)
+    treebanks: list[Row] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    paths: dict[str, list[str]] = field(default_factory=dict)  # each treebank's files
+
+    def rows(self, method: str) -> list[Row]:
+        return [asdict(item) for item in getattr(self, method)]
+
+    def to_dict(self) -> Row:
+        return {method: self.rows(method) for method in self.methods} | {"treebanks": self.treebanks, "notes": self.notes}
+
+    def to_pandas(self, method: str) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.rows(method))
+
+
+def detect(
+    sources: Source,
+    *,
+    methods: Iterable[str] = METHODS,
+    languages: Iterable[str] = (),
+    relations: Iterable[str] = (),
+    subtypes: bool = False,
+    all_relations: bool = False,
+    genre_pattern: str | None = None,
+    paper_allowance: bool = False,
+) -> Detection:
+    """Compare the treebanks of each language in some files, folders or a release.
+
+    ``subtypes`` and ``all_relations`` widen MBD. ``genre_pattern`` and ``paper_allowance`` concern θ_pos.
+    """
+    wanted, relations = _several(methods), _several(relations)
+    for method in set(wanted) - set(METHODS):
+        raise HarmonizeError(f"unknown method '{method}'. {did_you_mean(method, METHODS)}")
+    result = Detection(tuple(method for method in METHODS if method in wanted))
+    columns = {column for method in result.methods for column in _COLUMNS[method]}
+    seen = set(RELATIONS)
+    for name, treebanks in _comparable(sources, _several(languages), result.notes).items():
+        language = Language(name, treebanks, [treebank.read(columns) for treebank in treebanks])
+        described = _describe(language, result)
+        if {"constructions", "mbd"} & set(wanted):
+            phenomena = find_phenomena(language)
+            seen.update(language.relation.values)
+        if "constructions" in wanted:
+            result.constructions += [describe(language, each) for each in phenomena]
+        if "mbd" in wanted:
+            widened = all_relations or bool(relations)
+            result.mbd += measure_mbd(language, phenomena, subtypes=subtypes, all_relations=widened)
+        if "theta" in wanted:
+            pairs, profiles = measure_theta(language, genre_pattern=genre_pattern, allowance=paper_allowance)
+            result.theta += pairs
+            for profile in profiles:
+                described[profile["name"]].update(profile)
+        if "inventories" in wanted:
+            result.inventories += compare_inventories(language)
+    if relations:
+        _keep_relations(result, relations, seen)
+    result.constructions.sort(key=lambda finding: -finding.words)
+    result.mbd.sort(key=lambda row: (-row.mbd, row.language, row.relation))
+    result.theta.sort(key=lambda pair: -pair.theta)
+    result.inventories.sort(key=lambda gap: (-gap.words, gap.item))
+    return result
+
+
+def _several(values: Iterable[str]) -> list[str]:
+    return [values] if isinstance(values, str) else list(values)
+
+
+def _comparable(sources: Source, languages: Sequence[str], notes: list[str]) -> dict[str, list[Treebank]]:
+    treebanks, unpooled = treebanks_to_compare(sources)
+    if unpooled:
+        notes.append("The arguments name one treebank, so they are compared with each other.")
+    names = {alias.lower(): t.language for t in treebanks for alias in (t.code, t.language) if alias}
+    for language in languages:
+        if language.lower() not in names:
+            raise HarmonizeError(f"no treebank of '{language}' was given. {did_you_mean(language, names.values())}")
+    chosen = {names[language.lower()] for language in languages} or set(names.values())
+    grouped = {name: [t for t in treebanks if t.language == name] for name in sorted(chosen)}
+    alone = [group[0].name for group in grouped.values() if len(group) == 1]
+    if len(alone) == len(grouped):
+        for group in grouped.values():
+            group[0].read(())  # a malformed file is the more useful thing to hear about
+        raise HarmonizeError(f"nothing to compare {', '.join(alone)} with; give two treebanks of one language")
+    if alone:
+        notes.append(f"Left out as the only treebank of its language: {', '.join(alone)}.")
+    return {name: group for name, group in grouped.items() if len(group) > 1}
+
+
+def _describe(language: Language, result: Detection) -> dict[str, Row]:
+    described = {}
+    for treebank, table in zip(language.treebanks, language.tables, strict=True):
+        sizes = {"sentences": table.sentences, "words": len(table)}
+        described[treebank.name] = {"language": language.name, "name": treebank.name} | sizes
+        result.paths[treebank.name] = [str(file) for file in treebank.files if not isinstance(file, bytes)]
+        if len(broken := (table.parsed & ~table.trees()).nonzero()[0]):
+            named = "; ".join(str(table.fault(sentence)) for sentence in broken[:_MAX_FAULTS].tolist())
+            result.notes.append(f"{treebank.name} has {len(broken)} sentence(s) that are not trees: {named}.")
+        if unparsed := int((~table.parsed).sum()):
+            result.notes.append(f"{treebank.name} has {unparsed} unparsed sentence(s); only their tags are compared.")
+    result.treebanks += described.values()
+    return described
+
+
+def _keep_relations(result: Detection, relations: Sequence[str], seen: set[str]) -> None:
+    bases = {base_relation(relation) for relation in relations}
+    for relation in bases - seen:
+        raise HarmonizeError(f"unknown relation '{relation}'. {did_you_mean(relation, sorted(seen))}")
+    result.constructions = [finding for finding in result.constructions if bases & set(finding.relations)]
+    result.mbd = [row for row in result.mbd if base_relation(row.relation) in bases]
+    labels = [gap for gap in result.inventories if gap.kind in ("relation", "subtype")]
+    result.inventories = [gap for gap in labels if base_relation(gap.item) in bases]
