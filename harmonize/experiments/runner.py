@@ -88,7 +88,8 @@ def _plan(study: Prepared, spec: Spec, graph: Graph) -> Iterator[Run]:
     given = {"gold": udpipe.TAGGER_COLUMNS, "predicted": ("form",)}
     texts = {(n, t): plain_conllu(test.table, given[t]) for n, test in study.tests.items() for t in spec.tags}
     hashes = {n: short_hash(plain_conllu(test.table, udpipe.PARSER_COLUMNS)) for n, test in study.tests.items()}
-    for preset, (condition, train), seed in product(spec.presets, study.conditions.items(), spec.seeds):
+    presets, seeds = study.study.presets or spec.presets, study.study.seeds or spec.seeds
+    for preset, (condition, train), seed in product(presets, study.conditions.items(), seeds):
         label = f"{study.name}, {condition}, {preset}" + (f", seed {seed}" if seed else "")
         options = _options(spec, preset)
         model = _train(graph, _shuffled(train.table, seed), label, options)
@@ -129,8 +130,8 @@ def _provenance(spec: Spec, inputs: Inputs) -> Row:
             "python": platform.python_version(),
         },
         "release": inputs.release or None,
-        "seeds": list(spec.seeds),
-        "options": {preset: _options(spec, preset) for preset in spec.presets},
+        "seeds": sorted({seed for study in spec.studies for seed in study.seeds or spec.seeds}),
+        "options": {p: _options(spec, p) for study in spec.studies for p in study.presets or spec.presets},
         "inputs": list(inputs.files.values()),
         "rules": inputs.rule_texts,
     }

@@ -1,7 +1,7 @@
 """Experiment specs: what to train on, with which rules, and what to test on."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,7 +16,7 @@ SPLITS = ("train", "dev", "test", "all")
 HALVES = {"all": slice(None), "odd": slice(0, None, 2), "even": slice(1, None, 2)}
 OVERLAP = ("refuse", "drop-test", "drop-train", "keep")
 SPEC_KEYS = ("version", "description", "release", "preset", "seeds", "tags", "overlap", "udpipe", "studies")
-STUDY_KEYS = ("name", "train", "conditions", "tests", "matrix", "ablate", "relations", "published")
+STUDY_KEYS = ("name", "train", "conditions", "tests", "matrix", "ablate", "relations", "published", "preset", "seeds")
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,8 @@ class Study:
     matrix: tuple[Data, ...] = ()  # stands for one condition per treebank that has training data
     ablate: str = ""  # a condition to repeat without each of its rules
     relations: tuple[str, ...] = ()
+    presets: tuple[str, ...] = ()  # these two replace the spec's
+    seeds: tuple[int, ...] = ()
     published: dict[tuple[str, str, str], float] = field(default_factory=dict)  # by test, measure, condition
 
 
@@ -63,6 +65,23 @@ class Spec:
     overlap: str = "refuse"
     options: dict[str, Options] = field(default_factory=dict)
 
+    def override(
+        self, *, presets: Sequence[str] = (), seeds: Sequence[int] = (), overlap: str = "", release: str = ""
+    ) -> "Spec":
+        """The same experiment with other settings, in every study."""
+        for value, choices in [*((preset, PRESETS) for preset in presets), (overlap or self.overlap, OVERLAP)]:
+            if value not in choices:
+                raise HarmonizeError(f"unknown setting '{value}'. {did_you_mean(value, choices)}")
+        studies = [replace(s, presets=() if presets else s.presets, seeds=() if seeds else s.seeds) for s in self.studies]
+        return replace(
+            self,
+            studies=tuple(studies),
+            presets=tuple(dict.fromkeys(presets)) or self.presets,
+            seeds=tuple(dict.fromkeys(seeds)) or self.seeds,
+            overlap=overlap or self.overlap,
+            release=release or self.release,
+        )
+
 
 def load_spec(name: str | Path) -> Spec:
     path = find_yaml(name, "experiments")
@@ -78,7 +97,7 @@ def load_spec(name: str | Path) -> Spec:
         description=root.get("description").text().strip(),
         release=root.get("release").text(),
         presets=_choices(root.get("preset", "default"), PRESETS, "preset"),
-        seeds=tuple(dict.fromkeys(seed.whole_number() for seed in _some(root.get("seeds", "0")))),
+        seeds=_seeds(root.get("seeds", "0")),
         tags=_choices(root.get("tags"), TAGS, "tag setting") if "tags" in root.mapping() else TAGS,
         overlap=root.get("overlap", OVERLAP[0]).choice(OVERLAP, "overlap setting"),
         options={stage: _read_options(stage, node) for stage, node in stages.items()},
@@ -93,6 +112,10 @@ def _some(node: Node) -> list[Node]:
 
 def _choices(node: Node, choices: Collection[str], what: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(item.choice(choices, what) for item in _some(node)))
+
+
+def _seeds(node: Node) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(seed.whole_number() for seed in _some(node)))
 
 
 def _read_options(stage: str, node: Node) -> Options:
@@ -131,6 +154,8 @@ def _read_study(node: Node, folder: Path) -> Study:
         matrix=matrix,
         ablate=keys["ablate"].choice(conditions, "condition") if "ablate" in keys else "",
         relations=tuple(node.get("relations").texts()),
+        presets=_choices(keys["preset"], PRESETS, "preset") if "preset" in keys else (),
+        seeds=_seeds(keys["seeds"]) if "seeds" in keys else (),
         published=published,
     )
 

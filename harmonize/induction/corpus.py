@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from harmonize.detection.affixes import affixes
-from harmonize.treebank.arrays import Ints
+from harmonize.treebank.arrays import Ints, group
 from harmonize.treebank.column import Column
 from harmonize.treebank.scheme import BLANK
 from harmonize.treebank.table import ROOT, Table, concat, is_blanked, sentence_keys
@@ -13,6 +13,7 @@ from harmonize.treebank.table import ROOT, Table, concat, is_blanked, sentence_k
 MAX_FEATURES = 5
 MAX_DEPENDENT_KINDS = 4
 BLOCKS = 12  # runs of sentences per treebank; alternate runs form the two folds
+FREQUENT = 15
 YES_NO = ["no", "yes"]
 
 
@@ -20,16 +21,17 @@ class Corpus:
     """The source's rows come first. Rules never change words, so only `update` has to be repeated."""
 
     def __init__(self, source: Table, target: Table) -> None:
-        self.target, self.split = target, len(source)
+        self.original, self.target, self.split = source, target, len(source)
         self.update(source)
         table = self.table
         self.side = (np.arange(len(table)) >= self.split).astype(np.int64)
         blocks = [t.sentence * min(BLOCKS, t.sentences) // t.sentences for t in (source, target)]
         self.fold = np.concatenate(blocks) % 2
         self.lexical = self._lexical_properties()
-        forms = table["form"]
-        parts = np.split(forms.codes, [self.split])
-        self.form_counts = [np.bincount(codes, minlength=len(forms.values)) for codes in parts]
+        self.next_tag = np.roll(table["upos"].codes + 1, -1)
+        self.next_tag[table.starts[1:] - 1] = 0
+        self.kind = self._kinds()
+        self.kind_counts = self._per_side(self.kind)
         self.twin = _twins(source, target)
 
     def update(self, source: Table) -> None:
@@ -48,6 +50,15 @@ class Corpus:
         """Relations whose presence under a word may be a condition: the commonest that leaves carry."""
         leaves = (self["has.any"].codes == 0).nonzero()[0]
         return ["any", *list(self["udeprel"].take(leaves).counts())[:MAX_DEPENDENT_KINDS]]
+
+    def _kinds(self) -> Ints:
+        """Which words count as the same word. A frequent form often has several uses, so its next tag counts."""
+        forms = self.table["form"].codes
+        frequent = np.minimum(*self._per_side(forms)) >= FREQUENT
+        return group(forms, self.next_tag * frequent[forms])[0]
+
+    def _per_side(self, codes: Ints) -> list[Ints]:
+        return [np.bincount(part, minlength=codes.max() + 1) for part in np.split(codes, [self.split])]
 
     def _has(self, relation: str) -> Column:
         parent = self.table.parent

@@ -33,7 +33,7 @@ def draft(weighed: Weighed) -> Draft | None:
     context = {name: [sites[name].values[code] for code in codes] for name, codes in candidate.context}
     context.pop("was", None)
     geometry = {name: values[0] for name, values in context.items() if "." not in name and len(values) == 1}
-    old, new = (sites.outcome.values[code].split("\t") for code in (candidate.old, weighed.new))
+    old, new = (sites.outcome.values[code].split("\t") for code in (candidate.old, weighed.candidate.new))
     rule = Draft()
     if isinstance(view := candidate.view, WordView):
         names = _relabel(rule, weighed, view, old, new, geometry, context)
@@ -92,7 +92,7 @@ def _place(rule: Draft, word: str, other: str, side: str | None, adjacent: str |
 def _full_label(weighed: Weighed, role: str, base: str) -> str:
     """The target's usual subtype for the new relation in this context, if it has a clear one."""
     sites, inside = weighed.candidate.sites, weighed.inside
-    words = sites.roles[role][inside[(sites.side[inside] == 1) & (sites.outcome.codes[inside] == weighed.new)]]
+    words = sites.roles[role][inside[(sites.side[inside] == 1) & (sites.outcome.codes[inside] == weighed.candidate.new)]]
     counts = sites.corpus["deprel"].take(sites.corpus.twin[words] if sites.paired else words).counts()
     return next((label for label, count in counts.items() if count >= 0.7 * len(words)), base)
 
@@ -107,10 +107,12 @@ def _relabel(
     context: dict[str, list[str]],
 ) -> dict[str, str]:
     rule.match["word"] = dict(zip(view.fields, old, strict=True))
-    if geometry or any(name.startswith("head.") for name in context):
+    if geometry or any(name.startswith(("head.", "next.")) for name in context):
         rule.match["word"]["head"] = "head"
         rule.match["head"] = {}
         _place(rule, "word", "head", geometry.get("side"), geometry.get("adjacent"))
+    if "next.upos" in context:
+        rule.match["follower"] = {"just_after": "word"}
     if view.fixed:
         context.pop(view.fixed[0])
     values = dict(zip(view.fields, new, strict=True))
@@ -120,7 +122,7 @@ def _relabel(
     rule.old, rule.new = " ".join(old), " ".join(values.values())
     rule.name = f"{rule.old} to {rule.new}"
     rule.action = f"{'Retag' if view.fields == ('upos',) else 'Relabel'} {rule.old} as {rule.new}"
-    return {"word": "word", "head": "head"}
+    return {"word": "word", "head": "head", "next": "follower"}
 
 
 def _swap(
@@ -150,7 +152,7 @@ def _moves(weighed: Weighed, rising: str, falling: str) -> dict[str, Any]:
     """The old head's dependents move, except for the relations that the target leaves on that word."""
     sites, inside = weighed.candidate.sites, weighed.inside
     corpus = sites.corpus
-    images = inside[(sites.side[inside] == 1) & (sites.outcome.codes[inside] == weighed.new)]
+    images = inside[(sites.side[inside] == 1) & (sites.outcome.codes[inside] == weighed.candidate.new)]
     before = _dependents(sites, images if sites.paired else weighed.changed, falling, rising)
     if sites.paired:
         stayed = before[corpus.table.parent[corpus.twin[before]] == corpus.twin[corpus.table.parent[before]]]

@@ -12,7 +12,7 @@ from harmonize.induction.corpus import Corpus
 from harmonize.induction.drafts import Draft, draft
 from harmonize.induction.scan import Candidate, scan
 from harmonize.induction.sites import Sites
-from harmonize.induction.views import VIEWS, ArcView, View
+from harmonize.induction.views import VIEWS, View
 from harmonize.induction.weigh import Weighed, weigh
 from harmonize.rewriting.engine import RuleReport, rewrite
 from harmonize.rewriting.loader import load_rules
@@ -24,7 +24,7 @@ from harmonize.treebank.table import Table
 from harmonize.treebank.writer import changed_cells
 from harmonize.yamltree import dump_yaml
 
-MAX_ROUNDS = 5
+MAX_ROUNDS = 6
 MAX_WEIGHINGS = 2000  # per round
 MIN_GAIN = 3.0
 MIN_GAIN_SHARE = 1 / 5000  # of the source's words
@@ -72,15 +72,14 @@ def _all_sites(corpus: Corpus, view: View) -> Iterator[Sites]:
     words = next(iter(sites.roles.values()))
     shared = (words < corpus.split).nonzero()[0]
     shared = sites.take(shared[corpus.twin[words[shared]] >= 0])
-    yield shared.pair(view.outcome_in_twin(shared))
+    yield shared.pair(view.outcome_in_twin(shared), sites)
 
 
 def _priority(candidate: Candidate, gain: float) -> float:
     """Gain, discounted for each condition, so that the general rule comes before the specific one."""
     names = [name for name, _ in candidate.context if name not in (*candidate.view.fixed, "was")]
     costs = [_COSTS.get(name.partition(".")[2], _USUAL_COST) for name in names]
-    words = 2.0 if isinstance(candidate.view, ArcView) else candidate.view.weight
-    return gain * words * float(np.prod(costs)) * (1.1 if candidate.sites.paired else 1)
+    return gain * candidate.view.weight * float(np.prod(costs)) * (1.1 if candidate.sites.paired else 1)
 
 
 def _round(corpus: Corpus, labels: list[str]) -> Iterator[Learned]:
@@ -99,9 +98,11 @@ def _round(corpus: Corpus, labels: list[str]) -> Iterator[Learned]:
         changed = inside[(sites.side[inside] == 0) & (sites.outcome.codes[inside] == candidate.old)]
         words = sites.roles[candidate.view.dependent(sites.outcome.values[candidate.old])][changed]
         least = MIN_GAIN if sites.paired else max(MIN_GAIN, MIN_GAIN_SHARE * corpus.split)
-        if len(changed) < least or touched[words].mean() > 0.2:
+        if len(changed) < least or touched[words].mean() > 0.8:
             continue
-        if weighed is None:
+        if weighed and touched[words].mean() > 0.2:
+            touched[words] = True  # or narrower rules would take its words piecemeal
+        elif weighed is None:
             weighings += 1
             if weighings <= MAX_WEIGHINGS and (weighed := weigh(candidate, inside, changed)):
                 gain = weighed.gain * len(np.unique(words)) / len(words)
@@ -126,13 +127,23 @@ def _try(weighed: Weighed, expected: int, source: Table, labels: list[str]) -> L
     after = rewrite(source, [report], trees=np.ones(source.sentences, bool))
     cells = changed_cells(source, after)
     as_weighed = report.edits > 0 if sites.paired else 0.5 * expected <= report.edits <= 1.25 * expected
-    if not as_weighed:
+    if not as_weighed or _undoes(sites.corpus.original, after, cells):
         return None
-    right, changed = _agreement(sites.corpus, after, cells, subtypes=bool(weighed.candidate.view.weight < 0.5))
+    right, changed = _agreement(sites.corpus, after, cells, subtypes=weighed.candidate.view.subtypes)
     if right < 0.8 * changed and (sites.paired or changed - right >= 4):
         return None
     rows = np.unique(np.concatenate(list(cells.values())))
     return Learned(written, rule, weighed, source, after.keep(COLUMNS), rows, (right, changed))
+
+
+def _undoes(original: Table, after: Table, cells: dict[str, Ints]) -> bool:
+    """Whether a rule mostly restores what earlier rules changed, which means that one of them is in doubt."""
+    restored = [_equal(after.field(name, rows), original.field(name, rows)) for name, rows in cells.items()]
+    return bool(np.concatenate(restored).mean() > 0.7)
+
+
+def _equal(a: Column, b: Column) -> Bools:
+    return np.equal(*np.split(Column.concat([a, b]).codes, 2))
 
 
 def _agreement(corpus: Corpus, after: Table, cells: dict[str, Ints], *, subtypes: bool) -> tuple[int, int]:
@@ -140,6 +151,5 @@ def _agreement(corpus: Corpus, after: Table, cells: dict[str, Ints], *, subtypes
     for name, rows in cells.items():
         rows = rows[corpus.twin[rows] >= 0]
         name = "udeprel" if name == "deprel" and not subtypes else name
-        both = Column.concat([after.field(name, rows), corpus.table.field(name, corpus.twin[rows])])
-        right.append(np.equal(*np.split(both.codes, 2)))
+        right.append(_equal(after.field(name, rows), corpus.table.field(name, corpus.twin[rows])))
     return int(sum(each.sum() for each in right)), sum(map(len, right))

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from harmonize.detection.statistics import g_statistic
-from harmonize.induction.sites import Context, Sites, Template
+from harmonize.induction.sites import Context, Sites, Template, is_lexical
 from harmonize.induction.views import View
 from harmonize.treebank.arrays import Bools, Floats, Ints, best_per_group, group
+from harmonize.treebank.column import Column
+from harmonize.treebank.scheme import BLANK
 
 MAX_KEPT = 0.25  # the target's share of the old choice, relative to the source's
 MIN_MOVED = 0.5  # how much of the old choice's share the new one must gain
 MIN_HELD_OUT = 20.0  # G statistic on the sentences that did not propose the rule; p is about 1e-5
 MIN_HELD_OUT_PAIRED = 6.0  # shared sentences are direct examples: four that agree are enough
-MAX_VALUES = 25
+MAX_VALUES = 40
 MIN_AFFIX_FORMS = 5
 
 
@@ -53,7 +55,10 @@ def scan(view: View, sites: Sites, template: Template) -> Iterator[Candidate]:
         return (own[:, 0] > 0) & (share[:, 1] <= MAX_KEPT * share[:, 0]) & (gained >= MIN_MOVED * share[:, 0])
 
     members = contradicted(slice(None)) & (counts[rival, 1].sum(axis=1) > 1) & (counts[:, 0].sum(axis=1) > 1)
-    if template and template[-1].endswith((".suffix", ".prefix")):  # else it only stands in for a word or two
+    for name, codes in zip(template, features, strict=True):
+        if is_lexical(name) or name == "next.upos":
+            members &= Column(codes[samples], counted[name].values).test(BLANK.__ne__)
+    if members.any() and template and template[-1].endswith((".suffix", ".prefix")):  # else it only stands in for a word or two
         forms = counted[template[-1].partition(".")[0] + ".form"].codes
         types = group(cells, counted.side, forms)[1]
         variety = np.bincount(cells[types] * 2 + counted.side[types], minlength=2 * len(shared)).reshape(-1, 2)[shared]

@@ -25,11 +25,15 @@ class Sites:
     outcome: Column
     side: Ints
     fold: Ints
-    paired: bool = False  # the target's sites are the source's own, with the outcome in the shared sentence
+    unpaired: "Sites | None" = None  # set where the target's sites are the source's own, as the target has them
     _features: dict[str, Column] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.side)
+
+    @property
+    def paired(self) -> bool:
+        return self.unpaired is not None
 
     def __getitem__(self, name: str) -> Column:
         if name in self.geometry:
@@ -43,7 +47,7 @@ class Sites:
         roles = {role: words[rows] for role, words in self.roles.items()}
         geometry = {name: column.take(rows) for name, column in self.geometry.items()}
         outcome = self.outcome.take(rows)
-        return Sites(self.corpus, roles, geometry, outcome, self.side[rows], self.fold[rows], self.paired)
+        return Sites(self.corpus, roles, geometry, outcome, self.side[rows], self.fold[rows], self.unpaired)
 
     def where(self, context: Context) -> Ints:
         rows: Ints | None = None
@@ -63,17 +67,21 @@ class Sites:
         forms = [self[f"{role}.form"] for role in self.roles]
         blank: Bools = forms[0].test("_".__eq__)
         keys = [*(form.codes for form in forms), blank * np.arange(len(self))]
-        own = (column.codes for column in self.geometry.values())
+        own = (column.codes for name, column in self.geometry.items() if "." not in name)
         return self.take(group(self.side * 2 + self.fold, self.outcome.codes, *own, *keys)[1])
 
-    def pair(self, outcome_there: Column) -> "Sites":
+    def pair(self, outcome_there: Column, unpaired: "Sites") -> "Sites":
         """These source sites twice: as they are, and with the outcomes that their twins have."""
         twice = self.take(np.tile(np.arange(len(self)), 2))
         outcome = Column.concat([self.outcome, outcome_there])
         was = Column(np.tile(outcome.codes[: len(self)], 2), outcome.values)
         side = np.arange(2).repeat(len(self))
         fold = self.corpus.table.sentence[next(iter(twice.roles.values()))] % 2
-        return Sites(self.corpus, twice.roles, twice.geometry | {"was": was}, outcome, side, fold, True)
+        return Sites(self.corpus, twice.roles, twice.geometry | {"was": was}, outcome, side, fold, unpaired)
+
+
+def is_lexical(feature: str) -> bool:
+    return feature.endswith((".form", ".lemma", ".suffix", ".prefix"))
 
 
 def joined(left: Column, right: Column) -> Column:

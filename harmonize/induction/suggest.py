@@ -127,7 +127,7 @@ def _entry(rule: Learned, source: str, target: str) -> dict[str, Any]:
 def _evidence(rule: Learned, source: str, target: str) -> str:
     weighed, sites = rule.weighed, rule.weighed.candidate.sites
     outcomes = [sites.outcome.codes[weighed.inside[sites.side[weighed.inside] == side]] for side in (0, 1)]
-    old, new = ([int((each == code).sum()) for each in outcomes] for code in (weighed.candidate.old, weighed.new))
+    old, new = ([int((each == code).sum()) for each in outcomes] for code in (weighed.candidate.old, weighed.candidate.new))
     text = f"Changes {len(rule.changed):,} words. "
     if sites.paired:
         text += f"In shared sentences {target} makes this change in {new[1]:,} of {old[0]:,} cases."
@@ -136,7 +136,7 @@ def _evidence(rule: Learned, source: str, target: str) -> str:
             f"In this context {source} has {rule.draft.old} {old[0]:,} times and {rule.draft.new} "
             f"{new[0]:,} times; {target} has them {old[1]:,} and {new[1]:,} times."
         )
-    return f"{text} Held-out G = {weighed.candidate.held_out:.0f}." + (" " + weighed.debug)
+    return f"{text} Held-out G = {weighed.candidate.held_out:.0f}."
 
 
 def _warning(rule: Learned, sentences: Any, target: str) -> str:

@@ -4,14 +4,13 @@ A view lists its sites in both treebanks, and the combinations of features that 
 Every feature is one that the view's own edit leaves unchanged, so a context means the same on both sides.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from harmonize.induction.corpus import YES_NO, Corpus
 from harmonize.induction.sites import OTHER, Sites, Template, joined, or_other
 from harmonize.treebank.arrays import Ints, group
 from harmonize.treebank.column import Column
+from harmonize.treebank.scheme import BLANK
 from harmonize.treebank.table import ROOT
 
 MAX_SIBLING_STEPS = 5
@@ -33,7 +32,10 @@ class View:
     fixed: Template = ()  # features that every context has
     followed: Template = ("word",)  # roles whose words must turn up in the target with the new outcome
     must_arrive = 0.35  # the least share of them that must
-    weight = 1.0
+    weight = 1.0  # how much a changed site counts when rules are ranked
+    keeps_tree = False
+    renames = False  # the outcome is one label, which the target may simply call by another name
+    subtypes = False
 
     def sites(self, corpus: Corpus) -> Sites:
         raise NotImplementedError
@@ -66,24 +68,25 @@ def _flag(values: Ints, names: list[str] = YES_NO) -> Column:
     return Column(values.astype(np.int8), names)
 
 
-@dataclass(frozen=True)
 class WordView(View):
     """A word's label, its tag, or both."""
 
-    fields: tuple[str, ...]
-    fixed: Template = ()
-    weight: float = 1.0
-    must_arrive: float = 0.35
+    keeps_tree = True
 
-    @property
-    def core(self) -> Template:  # type: ignore[override]
-        return ("side", "head.upos", *(["word.upos"] if "upos" not in self.fields else []))
+    def __init__(self, *fields: str, weight: float = 1.0, must_arrive: float = View.must_arrive) -> None:
+        self.fields, self.weight, self.must_arrive = fields, weight, must_arrive
+        self.core = ("side", "head.upos", *(["word.upos"] if "upos" not in fields else []))
+        self.renames, self.subtypes = len(fields) == 1, fields == ("deprel",)
+        self.fixed = ("word.udeprel",) if self.subtypes else ()
 
     def sites(self, corpus: Corpus) -> Sites:
         parent = corpus.table.parent
         words = np.arange(len(parent)) if self.fields == ("upos",) else (parent != ROOT).nonzero()[0]
         heads = np.where(parent[words] == ROOT, words, parent[words])
         geometry = {"side": _flag(words > heads, SIDES), "adjacent": _flag(abs(words - heads) == 1)}
+        tags, has_next = corpus["upos"], (corpus.next_tag[words] > 0) & (words + 1 != heads)
+        following = np.where(has_next, tags.codes.take(words + 1, mode="clip"), len(tags.values))
+        geometry["next.upos"] = Column(following, [*tags.values, BLANK])
         return _sites(corpus, {"word": words, "head": heads}, geometry, self._outcome(corpus, words))
 
     def _outcome(self, corpus: Corpus, words: Ints) -> Column:
@@ -101,29 +104,32 @@ class WordView(View):
         own = [f"word.{name}" for name in corpus.lexical]
         if self.fields == ("upos",):
             return _combine((), [(), ("word.udeprel",)], [*own, "word.udeprel"])
+        own.remove("word.prefix")  # a word's beginning can tell its class, but not its role in the sentence
         if "upos" in self.fields:
             bases: list[Template] = [(), ("side",), ("side", "adjacent")]
-            return _combine((), bases, [*own, "side", "adjacent", "head.upos", "head.suffix"])
+            lasts = [*own, "side", "adjacent", "head.upos", "head.suffix"]
+            return [*_combine((), bases, lasts), ("word.form", "next.upos")]
         around = ["word.upos", "side", "adjacent", "head.upos", "head.udeprel", "head.suffix", "head.form"]
         around += [f"word.has.{kind}" for kind in corpus.dependent_kinds]
         bases = [(), ("word.upos",), ("word.upos", "side"), ("word.upos", "side", "head.upos")]
-        return _combine(self.fixed, bases[:2] if self.fixed else bases, own + around)
+        if self.fixed:
+            return _combine(self.fixed, bases[:2], own + around)
+        return [*_combine((), bases, own + around), ("word.form", "next.upos")]
 
     def allows(self, old: str, new: str) -> bool:
         return new != OTHER and all(map(str.__ne__, old.split("\t"), new.split("\t")))
 
 
-@dataclass(frozen=True)
 class ArcView(View):
     """Which of two linked words is the head. With ``keep_labels``, each word keeps its own label."""
 
-    keep_labels: bool
-    followed = ("left", "right")
     core = ("left.upos", "right.upos", "adjacent")
+    followed = ("left", "right")
+    weight = 2.0
 
-    @property
-    def fixed(self) -> Template:  # type: ignore[override]
-        return ("left.udeprel", "right.udeprel") if self.keep_labels else ()
+    def __init__(self, *, keep_labels: bool) -> None:
+        self.keep_labels = keep_labels
+        self.fixed = ("left.udeprel", "right.udeprel") if keep_labels else ()
 
     def sites(self, corpus: Corpus) -> Sites:
         words = (corpus.table.parent != ROOT).nonzero()[0]
@@ -156,7 +162,6 @@ class ArcView(View):
         return outcome.partition("\t")[0]
 
 
-@dataclass(frozen=True)
 class AttachmentView(View):
     """Whether a word attaches to ``upper`` or to ``lower``, which is a dependent of ``upper``."""
 
@@ -206,10 +211,10 @@ class AttachmentView(View):
 
 
 VIEWS: tuple[View, ...] = (
-    WordView(("udeprel",)),
-    WordView(("upos",), weight=0.6, must_arrive=0.6),
-    WordView(("upos", "udeprel"), weight=1.3, must_arrive=0.55),
-    WordView(("deprel",), fixed=("word.udeprel",), weight=0.2),
+    WordView("udeprel"),
+    WordView("upos", weight=0.6, must_arrive=0.6),
+    WordView("upos", "udeprel", weight=1.3, must_arrive=0.55),
+    WordView("deprel", weight=0.2),
     ArcView(keep_labels=False),
     ArcView(keep_labels=True),
     AttachmentView(),

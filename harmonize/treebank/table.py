@@ -176,8 +176,8 @@ def sentence_keys(table: Table) -> list[str]:
 
 
 def is_blanked(sentence_key: str) -> bool:
-    """Some treebanks are distributed with ``_`` for every word, which identifies no sentence."""
-    return not sentence_key.strip("_\t")
+    """Some treebanks are distributed with ``_`` for most words, which identifies no sentence."""
+    return "_" in sentence_key and 2 * sentence_key.split("\t").count(BLANK) > sentence_key.count("\t")
 
 
 def occurs_in(table: Table, others: Iterable[Table]) -> Bools:
