@@ -82,7 +82,16 @@ class Node:
 
 
 def read_yaml(path: Path) -> Node:
-    return parse_yaml(path.read_bytes(), str(path))
+    try:
+        return parse_yaml(path.read_bytes(), str(path))
+    except OSError as error:
+        raise HarmonizeError(f"cannot be read: {error.strerror}", path) from None
+
+
+def require_version(root: Node, current: int) -> Node:
+    if (version := root.get("version", str(current))).text() != str(current):
+        raise version.error(f"format version {version.value} is unknown; is harmonize up to date?")
+    return root
 
 
 def parse_yaml(source: str | bytes, file: str) -> Node:

@@ -1,5 +1,6 @@
 """Merge all views of one phenomenon into one finding."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,9 +8,11 @@ import numpy as np
 from harmonize.detection.contexts import NO_ARC, Words
 from harmonize.detection.disputes import Dispute, find_disputes, survives
 from harmonize.detection.language import Language
-from harmonize.treebank.arrays import Ints
+from harmonize.treebank.arrays import Ints, distinct
 
 MIN_OVERLAP = 0.4
+MIN_NEW = 0.1  # a context whose words are all in findings already adds nothing
+MAX_LACKING = 0.2
 MAX_NAMED = 4
 
 
@@ -51,27 +54,38 @@ def find_phenomena(language: Language) -> list[Phenomenon]:
 def _merge(pair: tuple[int, int], disputes: list[Dispute], owner: Ints) -> list[Phenomenon]:
     """Largest first. A context joins the finding that holds its words, or one with the same issue."""
     found: list[Phenomenon] = []
-    by_issue: dict[tuple[str, ...], int] = {}
+    by_key: dict[object, int] = {}
     for dispute in sorted(disputes, key=lambda d: -d.size * (1 if d.two_sided else 0.7)):
         sides = dispute.disputed if dispute.two_sided else dispute.disputed[:1]
         shares = np.array([np.bincount(owner[rows], minlength=len(found) + 1) / len(rows) for rows in sides])
         overlap = shares.min(axis=0)
         overlap[0] = 0
-        if (shares[:, 0].max() < 0.2 and overlap.max() < MIN_OVERLAP) or not survives(dispute):
+        if shares[:, 0].max() < MIN_NEW or not survives(dispute):
             continue
         issue = _issue(dispute)
-        number = int(overlap.argmax()) if overlap.max() >= MIN_OVERLAP else by_issue.get(issue.key, 0)
-        if not number:
+        keys = [issue.key, *_lacking(dispute, issue)]
+        known = [int(overlap.argmax())] if overlap.max() >= MIN_OVERLAP else [by_key[k] for k in keys if k in by_key]
+        if not known:
             found.append(Phenomenon(pair, []))
-            number = by_issue[issue.key] = len(found)
+            by_key |= dict.fromkeys(keys, len(found))
+        number = known[0] if known else len(found)
         found[number - 1].members.append((dispute, issue))
-        rows = np.concatenate(sides)
+        rows = np.concatenate(dispute.disputed)
         owner[rows[owner[rows] == 0]] = number
     for each in found:
-        parts = [rows for d, _ in each.members for rows in (d.disputed if d.two_sided else d.disputed[:1])]
-        each.rows = np.unique(np.concatenate(parts))
+        each.rows = distinct(np.concatenate([rows for dispute, _ in each.members for rows in dispute.disputed]))
         owner[each.rows] = 0
     return found
+
+
+def _lacking(dispute: Dispute, issue: Issue) -> Iterator[tuple[int, int, int]]:
+    """A tag and label that the other treebank all but lacks: its several stand-ins are one phenomenon."""
+    words = dispute.words
+    for side, offset in enumerate((dispute.offsets[0], dispute.offsets[-1]) if issue.kind in ("label", "direction") else ()):
+        tag, relation = (int(np.bincount(words.at(n, dispute.sites[side] + offset)).argmax()) for n in ("upos", "relation"))
+        own, other = (words.rates[dispute.banks[each], tag, relation] for each in (side, 1 - side))
+        if other <= MAX_LACKING * own:
+            yield dispute.banks[side], tag, relation
 
 
 def _usual(words: Words, name: str, rows: Ints) -> str | None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from harmonize.detection.affixes import affixes
 from harmonize.detection.language import Language
-from harmonize.treebank.arrays import Bools, Ints, group
+from harmonize.treebank.arrays import Bools, Floats, Ints, group
 from harmonize.treebank.column import Column
 from harmonize.treebank.scheme import BLANK
 
@@ -47,7 +47,7 @@ class Words:
 
     def __init__(self, language: Language) -> None:
         self.language, self.table = language, language.table
-        form = self.table["form"].map(str.lower)
+        form = self.table["form"]
         self.columns: dict[str, Column] = {
             "form": form,
             "suffix": affixes(form, ending=True),
@@ -79,6 +79,15 @@ class Words:
         rightward = np.roll((step == -1) * (2 + 2 * relation), -1)
         return np.where(step == 1, 1 + 2 * relation, rightward)
 
+    @cached_property
+    def rates(self) -> Floats:
+        """The share of each treebank's words that have each tag and relation."""
+        tags, relations = self.columns["upos"], self.columns["relation"]
+        shape = len(self.language.tables), len(tags.values), len(relations.values)
+        cells = (self.language.bank * shape[1] + tags.codes) * shape[2] + relations.codes
+        counts = np.bincount(cells, minlength=np.prod(shape)).reshape(shape)
+        return counts / counts.sum(axis=(1, 2), keepdims=True)
+
     def usable(self, outcome: str) -> Bools:
         """The words at which this kind of outcome is annotated."""
         table = self.table
@@ -94,9 +103,9 @@ class Words:
         """One word per treebank, phrase and annotation: a repeated phrase is one decision, not many."""
         if outcome not in self._sites:
             rows = self.usable(outcome).nonzero()[0]
-            other = "next.form" if outcome == "arc" else "head.form"
+            phrase = ("next.form", "after_next.form") if outcome == "arc" else ("head.form",)
             own = np.where(self.blank[rows], rows + len(self.values("form")), self.at("form", rows))
-            samples = group(self.language.bank[rows], own, self.at(other, rows), self.at(outcome, rows))[1]
+            samples = group(self.language.bank[rows], own, *(self.at(name, rows) for name in (outcome, *phrase)))[1]
             self._sites[outcome] = rows[samples]
         return self._sites[outcome]
 

@@ -9,12 +9,14 @@ import numpy as np
 
 from harmonize.detection.contexts import NO_ARC, VIEWS, View, Words
 from harmonize.detection.contradictions import Clashes, clashes, tally
-from harmonize.treebank.arrays import Bools, Ints, factorize
+from harmonize.treebank.arrays import Bools, Ints, factorize, distinct
 
 ALPHA = 0.01  # the chance of any false finding for a pair, if words were independent
 BLOCKS, MIN_BLOCKS = 40, 3
 MIN_MATCHED = 2.0  # sites with the outcome that have a counterpart in the other treebank
 MAX_MATCHED_RATIO = 0.3
+MIN_SUFFIX_FORMS = 4
+MIN_COMMON_WORDS = 0.25
 BLIND_FACTOR = 4  # how much more evidence it takes where words cannot be compared
 
 
@@ -53,13 +55,22 @@ class Dispute:
 
     @cached_property
     def disputed(self) -> list[Ints]:
-        return [np.concatenate([sites + offset for offset in self.offsets]) for sites in self.sites]
+        """The words on each side. Where the second side's outcome is common in both treebanks, only the
+        words count that have the first side's outcome there."""
+        own, other = self.sites
+        if not self.two_sided:
+            names = ("form", "next.form") if self.view.outcome == "arc" else ("form",)
+            other = other[np.logical_and.reduce([self.seen(name, other, own) for name in names])]
+        return [np.concatenate([sites + offset for offset in self.offsets]) for sites in (own, other)]
 
     @cached_property
     def size(self) -> int:
-        """Disputed words. Where the other side's outcome is common anyway, only its excess counts."""
-        own, other = map(len, self.disputed)
-        return own + (other if self.two_sided else min(other, own * len(self.parts[1][0]) // len(self.parts[0][0])))
+        return sum(map(len, self.disputed))
+
+    def seen(self, name: str, rows: Ints, among: Ints) -> Bools:
+        known = np.zeros(len(self.words.values(name)), bool)
+        known[self.words.at(name, among)] = True
+        return known[self.words.at(name, rows)]
 
 
 def find_disputes(words: Words) -> dict[tuple[int, int], list[Dispute]]:
@@ -129,6 +140,12 @@ def survives(dispute: Dispute) -> bool:
     blind = any(words.blank[sites[0]] for sites in dispute.sites)
     if blind and dispute.strength < BLIND_FACTOR:
         return False
+    forms = (words.at("form", sites) for sites in dispute.sites)
+    if "suffix" in view.features and min(len(distinct(each)) for each in forms) < MIN_SUFFIX_FORMS:
+        return False  # the ending only stands in for a word or two
+    if "relation" in view.features and not blind:  # a label that covers other words is no contradiction in tags
+        if dispute.seen("form", dispute.sites[0], dispute.parts[1][0]).mean() < MIN_COMMON_WORDS:
+            return False
     arc = view.outcome == "arc"
     own = [name for name in (("form", "next.form") if arc else ("form",)) if name not in view.features and not blind]
     around = ("previous.upos", "after_next.upos") if arc else ("previous.upos", "next.upos")
@@ -166,4 +183,4 @@ class _Comparison:
 
     def few_kinds(self, name: str) -> bool:
         sides = self.dispute.sites if self.dispute.two_sided else self.dispute.sites[:1]
-        return any(5 * len(np.unique(self.dispute.words.at(name, sites))) < len(sites) for sites in sides)
+        return any(5 * len(distinct(self.dispute.words.at(name, sites))) < len(sites) for sites in sides)

@@ -46,7 +46,7 @@ class Finding:
     like_a: list[str]  # other treebanks that do the same as a
     like_b: list[str]
     odd_one_out: str | None
-    key: str  # stays the same while the phenomenon does; baselines store it
+    keys: list[str]  # what each of its contexts disputes, the main one first; baselines store these
 
 
 def describe(language: Language, phenomenon: Phenomenon) -> Finding:
@@ -60,7 +60,6 @@ def describe(language: Language, phenomenon: Phenomenon) -> Finding:
     typical = [forms.values[code] for code in (-counts).argsort(kind="stable")[:TYPICAL_WORDS] if counts[code]]
     context = _context(lead)
     summary = f"{context}: " + "; ".join(f"{e.treebank} {e.does} ({e.count:,} of {e.total:,})" for e in (a, b))
-    named = sorted(issue.key[1:])
     return Finding(
         language=language.name,
         a=a.treebank,
@@ -77,7 +76,7 @@ def describe(language: Language, phenomenon: Phenomenon) -> Finding:
         like_a=like_a,
         like_b=like_b,
         odd_one_out=odd,
-        key=f"{issue.kind} {'/'.join(named)}",
+        keys=list(dict.fromkeys(f"{i.kind} {'/'.join(sorted(i.key[1:]))}" for _, i in phenomenon.members)),
     )
 
 
@@ -98,16 +97,20 @@ def _context(dispute: Dispute) -> str:
         return f"{word('')} followed by {word('next.')}"
     if "relation" in features:
         return f"words labelled {features['relation']}"
-    head = f"a {features['head.upos']} head" if "head.upos" in features else "its head"
+    head = f"its {features['head.upos']} head" if "head.upos" in features else "its head"
     return word("") + (f" {features['side']} {head}" if "side" in features else "")
 
 
-def _does(dispute: Dispute, outcome: int) -> str:
+def _does(dispute: Dispute, side: int) -> str:
+    outcome = dispute.outcomes[side]
     if dispute.view.outcome != "arc":
         verb = "tags" if dispute.view.outcome == "upos" else "labels"
         return f"{verb} it {dispute.words.values(dispute.view.outcome)[outcome]}"
     if outcome == NO_ARC:
-        return "does not link them"
+        offset = dispute.offsets[0]
+        earlier = dispute.words.language.follows_head[dispute.sites[side] + offset].mean()
+        place = "to an earlier word" if earlier > 0.8 else "to a later word" if earlier < 0.2 else "elsewhere"
+        return f"attaches the {'second' if offset else 'first'} {place}"
     relation, rightward = divmod(outcome - 1, 2)
     dependent, head = ("second", "first") if rightward else ("first", "second")
     return f"makes the {dependent} {dispute.words.values('relation')[relation]} of the {head}"
@@ -120,7 +123,7 @@ def _evidence(language: Language, dispute: Dispute, side: int) -> Evidence:
     site = int(sites[(abs(table.lengths[table.sentence[sites]] - IDEAL_LENGTH) - 12 * usual).argmin()])
     marks = {site + offset: "" for offset in dispute.offsets}
     name, total = language.names[dispute.banks[side]], len(dispute.parts[side][0])
-    return Evidence(name, _does(dispute, outcome), len(sites), total, _pattern(dispute, outcome), table.example(marks))
+    return Evidence(name, _does(dispute, side), len(sites), total, _pattern(dispute, outcome), table.example(marks))
 
 
 def _allies(language: Language, dispute: Dispute, side: int) -> list[str]:
@@ -143,12 +146,8 @@ def _pattern(dispute: Dispute, outcome: int | None) -> str:
     for name, value in _features(dispute).items():
         place, _, attribute = name.rpartition(".")
         node = match.setdefault(names[place], {})
-        if attribute == "form":
-            spellings = sorted(words.table["form"].take(words.move(place, dispute.rows)).counts())
-            node["form"] = spellings if len(spellings) > 1 else spellings[0]
-        elif attribute == "suffix":
-            regex = affix_regex([value], ending=True)["regex"]
-            node["form"] = {"regex": f"(?i){regex}" if value != value.upper() else regex}
+        if attribute == "suffix":
+            node["form"] = affix_regex([value], ending=True)
         elif attribute == "side":
             node |= {"head": "h", value: "h"}
             match.setdefault("h", {})

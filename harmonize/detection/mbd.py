@@ -9,7 +9,7 @@ import numpy as np
 from harmonize.detection.constructions import Phenomenon
 from harmonize.detection.language import Language
 from harmonize.detection.statistics import wilson
-from harmonize.treebank.arrays import Ints
+from harmonize.treebank.arrays import Ints, distinct
 from harmonize.treebank.column import Column
 from harmonize.treebank.scheme import BLANK, base_relation
 
@@ -66,7 +66,7 @@ def _disputed_arcs(language: Language, phenomena: Sequence[Phenomenon], labels: 
     for a, b in language.pairs:
         rows = [p.rows for p in phenomena if p.pair == (a, b) and p.named("relations")]
         if rows:
-            words = np.unique(np.concatenate(rows))
+            words = distinct(np.concatenate(rows))
             bank = language.bank[words]
             np.add.at(counts, (bank, a + b - bank, labels.codes[words], language.follows_head[words].view(np.int8)), 1)
     return counts

@@ -8,6 +8,7 @@ from harmonize.errors import HarmonizeError
 from harmonize.experiments.inputs import Inputs
 from harmonize.experiments.spec import Data, Spec, Study
 from harmonize.places import find_yaml
+from harmonize.treebank.fetch import Progress
 
 
 def pair_spec(
@@ -20,6 +21,7 @@ def pair_spec(
     ablate: bool = False,
     data: Path | None = None,
     release: str = "",
+    on_download: Progress | None = None,
 ) -> Spec:
     """Train on ``source`` as it is and converted, and test on ``target``.
 
@@ -29,7 +31,7 @@ def pair_spec(
     original, test = Data(str(source), "train"), Data(str(target), "test")
     own = test
     if suggest or merge:
-        splits = Inputs(release_folder=data, release=release).splits(test)[1]
+        splits = Inputs(release_folder=data, release=release, progress=on_download).splits(test)[1]
         if split := next((split for split in ("train", "dev") if split in splits), None):
             own = replace(test, split=split)
         else:
@@ -50,10 +52,10 @@ def pair_spec(
     return Spec("experiment", (study,), release=release)
 
 
-def matrix_spec(treebanks: Sequence[str | Path], *, data: Path | None = None, release: str = "") -> Spec:
+def matrix_spec(treebanks: Sequence[str | Path], *, data: Path | None = None) -> Spec:
     """Train on each treebank and test on each. With ``data``, a language's name stands for its treebanks."""
     names: list[str] = []
     for name in map(str, treebanks):
         of_language = sorted(data.glob(f"UD_{name}-*")) if data and name.replace("_", "").isalpha() else []
         names += [folder.name for folder in of_language] or [name]
-    return Spec("matrix", (Study({}, (), matrix=tuple(Data(name, "train") for name in names)),), release=release)
+    return Spec("matrix", (Study({}, (), matrix=tuple(Data(name, "train") for name in names)),))

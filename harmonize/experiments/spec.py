@@ -8,9 +8,9 @@ from pathlib import Path
 from harmonize.errors import HarmonizeError, did_you_mean
 from harmonize.experiments.udpipe import OPTION_NAMES, PRESETS, Options
 from harmonize.places import find_yaml
-from harmonize.yamltree import Node, read_yaml
+from harmonize.yamltree import Node, read_yaml, require_version
 
-FORMAT_VERSION = "1"
+FORMAT_VERSION = 1
 TAGS = ("gold", "predicted")
 SPLITS = ("train", "dev", "test", "all")
 HALVES = {"all": slice(None), "odd": slice(0, None, 2), "even": slice(1, None, 2)}
@@ -86,9 +86,7 @@ class Spec:
 def load_spec(name: str | Path) -> Spec:
     path = find_yaml(name, "experiments")
     root = read_yaml(path)
-    if (version := root.get("version", FORMAT_VERSION)).text() != FORMAT_VERSION:
-        raise version.error(f"format version {version.value} is unknown; is harmonize up to date?")
-    root.mapping(SPEC_KEYS, required=["studies"])
+    require_version(root, FORMAT_VERSION).mapping(SPEC_KEYS, required=["studies"])
     stages = root.get("udpipe").mapping(OPTION_NAMES)
     return Spec(
         name=path.stem,

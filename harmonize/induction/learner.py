@@ -17,7 +17,7 @@ from harmonize.induction.weigh import Weighed, weigh
 from harmonize.rewriting.engine import RuleReport, rewrite
 from harmonize.rewriting.loader import load_rules
 from harmonize.rewriting.model import Rule
-from harmonize.treebank.arrays import Bools, Ints
+from harmonize.treebank.arrays import Bools, Ints, distinct
 from harmonize.treebank.column import Column
 from harmonize.treebank.scheme import RELATIONS, UPOS, base_relation
 from harmonize.treebank.table import Table
@@ -105,10 +105,10 @@ def _round(corpus: Corpus, labels: list[str]) -> Iterator[Learned]:
         elif weighed is None:
             weighings += 1
             if weighings <= MAX_WEIGHINGS and (weighed := weigh(candidate, inside, changed)):
-                gain = weighed.gain * len(np.unique(words)) / len(words)
+                gain = weighed.gain * len(distinct(words)) / len(words)
                 if gain >= least:
                     heapq.heappush(queue, (-_priority(candidate, gain), next(tickets), candidate, weighed))
-        elif rule := _try(weighed, len(np.unique(words)), source, labels):
+        elif rule := _try(weighed, len(distinct(words)), source, labels):
             source = rule.after
             touched[rule.changed] = True
             yield rule
@@ -132,7 +132,7 @@ def _try(weighed: Weighed, expected: int, source: Table, labels: list[str]) -> L
     right, changed = _agreement(sites.corpus, after, cells, subtypes=weighed.candidate.view.subtypes)
     if right < 0.8 * changed and (sites.paired or changed - right >= 4):
         return None
-    rows = np.unique(np.concatenate(list(cells.values())))
+    rows = distinct(np.concatenate(list(cells.values())))
     return Learned(written, rule, weighed, source, after.keep(COLUMNS), rows, (right, changed))
 
 

@@ -1,6 +1,7 @@
 """Learn a rule file that moves one treebank to another's conventions."""
 
 import re
+import zlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from harmonize.rewriting.engine import apply_rules
 from harmonize.rewriting.examples import EXTRA, write_example
 from harmonize.rewriting.loader import FORMAT_VERSION, load_rules
 from harmonize.rewriting.model import RuleSet, column_of
+from harmonize.treebank.arrays import distinct
 from harmonize.treebank.naming import one_treebank
 from harmonize.treebank.objects import Source
 from harmonize.treebank.table import Table, occurs_in
@@ -55,8 +57,8 @@ def suggest_from_tables(
     for rule in learned:
         name = _name(rule, entries)
         entries[name] = {"name": name} | _entry(rule, source_name, target_name)
-    description = f"Moves {source_name} to the conventions of {target_name}. Learned by harmonize suggest."
-    head = {"version": int(FORMAT_VERSION), "description": description}
+    description = f"Moves {source_name} to the conventions of {target_name}."
+    head = {"version": FORMAT_VERSION, "description": description}
     labels = own_labels(source, target)
     lines = [dump_yaml(head | ({"labels": labels} if labels else {})), "rules:" if entries else "rules: []"]
     summary = [
@@ -65,7 +67,17 @@ def suggest_from_tables(
         for entry, rule in zip(entries.values(), learned, strict=True)
     ]
     text = "\n".join(lines + [_layout(entry) for entry in entries.values()]).rstrip("\n") + "\n"
-    return Suggestion(text, summary, int(occurs_in(source, [target]).sum()))
+    return Suggestion(_seal(text.encode()).decode() + text, summary, int(occurs_in(source, [target]).sum()))
+
+
+def is_unedited(rule_file: bytes) -> bool:
+    """Whether a file is just as `suggest` wrote it, so that replacing it loses nobody's work."""
+    body = rule_file.partition(b"\n")[2]
+    return not rule_file or rule_file == _seal(body) + body
+
+
+def _seal(body: bytes) -> bytes:
+    return b"# Learned by harmonize suggest (checksum %08x). Review and edit freely.\n" % zlib.crc32(body)
 
 
 def _usable(table: Table, other: Table, name: str) -> Table:
@@ -114,7 +126,7 @@ def _entry(rule: Learned, source: str, target: str) -> dict[str, Any]:
     conditions = rule.draft.conditions
     where = f" where {'; '.join(conditions)}" if conditions else " everywhere"
     entry = {"description": f"{rule.draft.action}{where}.", "evidence": _evidence(rule, source, target)}
-    sentences = np.unique(rule.before.sentence[rule.changed])
+    sentences = distinct(rule.before.sentence[rule.changed])
     if warning := _warning(rule, sentences[:: len(sentences) // CHECKED_SENTENCES + 1], target):
         entry["warning"] = warning
     shortest = sentences[[(abs(rule.before.lengths[sentences] - 5)).argmin()]]

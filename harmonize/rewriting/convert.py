@@ -36,6 +36,13 @@ class Conversion(Tabular):
         counts = ("matches", "edits", "skips", "words", "deps_to_check")
         return [{"rule": r.rule.name} | {name: getattr(r, name) for name in counts} for r in self.rules]
 
+    def to_dict(self) -> Row:
+        places = ("file", "line", "sent_id", "reason")
+        skipped = [[{name: getattr(skip, name) for name in places} for skip in r.skipped] for r in self.rules]
+        rules = [row | {"skipped": each} for row, each in zip(self.rows(), skipped, strict=True)]
+        totals = {name: getattr(self, name) for name in ("sentences", "words", "not_trees", "faults")}
+        return totals | {"rules": rules, "checks": self.checks.rows() if self.checks else None}
+
 
 def convert(
     source: Source,

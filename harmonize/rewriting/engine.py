@@ -9,7 +9,7 @@ from harmonize.rewriting.edits import REASONS, apply_edits
 from harmonize.rewriting.enhanced import follow_edits
 from harmonize.rewriting.matcher import Matcher, Matches, merge, select
 from harmonize.rewriting.model import Rule
-from harmonize.treebank.arrays import Bools, Ints, run_starts, spans
+from harmonize.treebank.arrays import Bools, Ints, distinct, run_starts, spans
 from harmonize.treebank.table import Example, Table
 from harmonize.treebank.writer import changed_cells
 
@@ -118,8 +118,7 @@ def _finish(before: Table, table: Table, report: RuleReport, samples: int) -> No
 
 
 def _union(parts: list[Ints]) -> Ints:
-    rows = np.sort(np.concatenate([np.zeros(0, np.int64), *parts]))
-    return rows[run_starts(rows)]
+    return distinct(np.concatenate([np.zeros(0, np.int64), *parts]))
 
 
 def _change(before: Table, after: Table, changed: dict[str, Ints], sentence: int) -> Change:

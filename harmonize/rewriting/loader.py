@@ -18,9 +18,9 @@ from harmonize.rewriting.patterns import (
     read_words,
     reference,
 )
-from harmonize.yamltree import Node, parse_yaml, read_yaml
+from harmonize.yamltree import Node, parse_yaml, read_yaml, require_version
 
-FORMAT_VERSION = "1"
+FORMAT_VERSION = 1
 FILE_KEYS = ("version", "description", "labels", "rules", "examples")
 NOTE_KEYS = ("description", "evidence", "warning")
 RULE_KEYS = ("name", *NOTE_KEYS, "match", "without", "set", "swap", "move", "rehead", "examples")
@@ -66,9 +66,7 @@ def load_patterns(pattern: Rules) -> RuleSet:
 def read_rules(root: Node, path: Path | None = None) -> RuleSet:
     if isinstance(root.value, list):
         raise root.error("a rule file starts with 'rules:', with the list of rules below it")
-    if (version := root.get("version", FORMAT_VERSION)).text() != FORMAT_VERSION:
-        raise version.error(f"format version {version.value} is unknown; is harmonize up to date?")
-    root.mapping(FILE_KEYS, required=["rules"])
+    require_version(root, FORMAT_VERSION).mapping(FILE_KEYS, required=["rules"])
     context = Context(path.parent if path else Path(), frozenset(root.get("labels").texts()))
     rules: dict[str, Rule] = {}
     for node in root.get("rules").items():

@@ -77,3 +77,9 @@ def best_per_group(groups: Ints, scores: NDArray[Any]) -> Ints:
 def present(codes: Ints) -> Ints:
     """The distinct values among small non-negative integers, ascending."""
     return np.bincount(codes).nonzero()[0]
+
+
+def distinct(values: Ints) -> Ints:
+    """The distinct values, ascending; for short arrays of large numbers."""
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]

@@ -1,0 +1,65 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from harmonize.cli import common
+
+DRY_RUN_SENTENCES, HTML_SENTENCES = 1, 5
+
+
+def convert(
+    source: Annotated[Path, typer.Argument(metavar="INPUT", help="A file, a folder, or - for standard input.")],
+    rules: Annotated[list[str], typer.Option("--rules", "-r", help="A path or a bundled name; repeat to chain.")],
+    target: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A file or folder. Default: standard output.")
+    ] = None,
+    in_place: Annotated[bool, typer.Option("--in-place", help="Overwrite the input.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Write nothing; show a sample for each rule.")] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Show every changed tree, in place of CoNLL-U.")] = False,
+    trees: Annotated[int | None, typer.Option(min=0, help="Changed sentences to show per rule.")] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Report non-projectivity, guideline checks and validator errors.")
+    ] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit 1 if a match is skipped or --check finds more errors.")
+    ] = False,
+    html: common.HtmlOption = None,
+    output: common.FormatOption = common.Format.table,
+) -> None:
+    """Apply rule files to a treebank."""
+    from harmonize.reporting import rewriting as report
+    from harmonize.rewriting.convert import convert as run
+    from harmonize.rewriting.loader import load_rules
+
+    ruleset = load_rules(rules)
+    common.protect([html], [source, *ruleset.paths])
+    common.protect([html, None if target and target.exists() else target], [])
+    to_file = in_place or target not in (None, Path("-"))
+    dry_run = dry_run or (not to_file and (diff or (source.is_dir() and (check or bool(html)))))
+    shown = trees if trees is not None else sys.maxsize if diff else DRY_RUN_SENTENCES * dry_run
+    result = run(
+        source,
+        ruleset,
+        output=target if to_file else sys.stdout.buffer,
+        in_place=in_place,
+        dry_run=dry_run,
+        check=check,
+        samples=max(shown, HTML_SENTENCES) if html and trees is None else shown,
+    )
+    if html:
+        from harmonize.reporting.pages import conversion_page
+
+        common.write_report(html, conversion_page(result, source.name))
+
+    def text() -> str:
+        return "\n".join([*report.changes_text(result, shown), common.sections_text(report.conversion_sections(result))])
+
+    stream = sys.stdout if to_file or dry_run else sys.stderr
+    print(common.render(output, result.rows, text, result.to_dict), end="", file=stream, flush=True)
+    for warning in report.conversion_warnings(result):
+        common.say(f"warning: {warning}")
+    skipped = result.not_trees or any(each.skips for each in result.rules)
+    if strict and (skipped or (result.checks and result.checks.worse)):
+        raise typer.Exit(common.CHECK_FAILED)

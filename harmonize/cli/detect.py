@@ -1,0 +1,72 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from harmonize.cli import common
+
+
+class Method(StrEnum):
+    constructions = "constructions"
+    mbd = "mbd"
+    theta = "theta"
+    inventories = "inventories"
+
+
+def detect(
+    paths: common.PathsArgument,
+    method: Annotated[list[Method] | None, typer.Option(help="Repeat for several. Default: all.")] = None,
+    language: Annotated[list[str] | None, typer.Option(help="Only this language, by name or code.")] = None,
+    relation: Annotated[list[str] | None, typer.Option(help="Only results about this relation.")] = None,
+    top: Annotated[int, typer.Option(min=0, help="Rows per table; 0 shows all.")] = 6,
+    details: Annotated[bool, typer.Option("--details", help="Add trees, reasons, genres and trigrams.")] = False,
+    subtypes: Annotated[bool, typer.Option("--subtypes", help="MBD: keep relation subtypes apart.")] = False,
+    all_relations: Annotated[
+        bool, typer.Option("--all-relations", help="MBD: include the ten that the paper leaves out.")
+    ] = False,
+    genre_pattern: common.GenrePatternOption = None,
+    paper_allowance: Annotated[
+        bool, typer.Option("--paper-allowance", help="θ_pos: keep small genres and add 2.0 to the limit.")
+    ] = False,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Exit 1 on a disagreement that this file does not accept.")
+    ] = None,
+    save_baseline: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Accept the present disagreements in this file.")
+    ] = None,
+    html: common.HtmlOption = None,
+    output: common.FormatOption = common.Format.table,
+) -> None:
+    """Rank the disagreements between treebanks of one language."""
+    from harmonize.detection import baseline as baselines
+    from harmonize.detection.detect import detect as run
+    from harmonize.reporting.detection import detection_text, flat_rows
+
+    common.protect([html, save_baseline], paths)
+    result = run(
+        paths,
+        methods=[each.value for each in method or Method],
+        languages=language or (),
+        relations=relation or (),
+        subtypes=subtypes,
+        all_relations=all_relations,
+        genre_pattern=genre_pattern,
+        paper_allowance=paper_allowance,
+    )
+    for note in result.notes:
+        common.say(note)
+    new = baselines.new_disagreements(result, baseline) if baseline else []
+    if save_baseline:
+        common.say(f"Accepted {baselines.save_baseline(result, save_baseline)} disagreement(s) in {save_baseline}.")
+    if html:
+        from harmonize.reporting.pages import detection_page
+
+        common.write_report(html, detection_page(result))
+    text = common.render(
+        output, lambda: flat_rows(result), lambda: detection_text(result, top=top, details=details), result.to_dict
+    )
+    print(text, end="", flush=True)
+    if new:
+        common.say("\n  ".join([f"{len(new)} disagreement(s) are not in {baseline}:", *new]))
+        raise typer.Exit(common.CHECK_FAILED)
