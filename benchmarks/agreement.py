@@ -20,7 +20,12 @@ def settings():
     for label, a, b in (("first to second", old[0], new[1]), ("second to first", old[1], new[0])):
         yield "Latin-PROIEL", f"halves of dev, {label}", a.take((~occurs_in(a, [b])).nonzero()[0]), b
     old, new = (halves(load("Latin-PROIEL", "dev", *release), alternate=True) for release in ([], [LATER]))
-    yield "Latin-PROIEL", "halves of dev, odd to even", old[0].take((~occurs_in(old[0], [new[1]])).nonzero()[0]), new[1]
+    yield (
+        "Latin-PROIEL",
+        "halves of dev, odd to even",
+        old[0].take((~occurs_in(old[0], [new[1]])).nonzero()[0]),
+        new[1],
+    )
     for name in ("Chinese-GSD", "Korean-GSD", "Latin-PROIEL"):
         yield name, "old dev, new dev (same sentences)", load(name, "dev"), load(name, "dev", LATER)
 
@@ -29,7 +34,9 @@ def agreement(name, rules):
     """Over the non-punctuation words of test sentences whose tokens the maintainers kept."""
     old, new = load(name, "test"), load(name, "test", LATER)
     places = {key: number for number, key in enumerate(sentence_keys(new))}
-    pairs = np.array([(number, places[key]) for number, key in enumerate(sentence_keys(old)) if key in places])
+    pairs = np.array(
+        [(number, places[key]) for number, key in enumerate(sentence_keys(old)) if key in places]
+    )
     old, new = old.take(pairs[:, 0]), new.take(pairs[:, 1])
     counted = old["upos"].test("PUNCT".__ne__)
     before, ours, theirs = (arcs(table)[counted] for table in (old, apply_rules(old, rules), new))

@@ -48,7 +48,11 @@ def judged():
         for key, judgement in theirs.items()
         if key in ours
     ]
-    clear = [(row["authors"] == "T") == (row["verdict"] == "inconsistent") for row in rows if row["authors"] in "TF"]
+    clear = [
+        (row["authors"] == "T") == (row["verdict"] == "inconsistent")
+        for row in rows
+        if row["authors"] in "TF"
+    ]
     show(f"Table 1 of the MBD paper: {sum(clear)} of {len(clear)} judgements", rows)
 
 
@@ -63,7 +67,14 @@ def false_alarms():
         found = [(pair[0]["file"][0], finding) for pair in pairs for finding in findings(*pair)]
         for file, finding in found:
             print(setting, Path(file).name, finding.summary, sep=": ", file=sys.stderr)
-        rows.append({"compared": setting, "pairs": len(pairs), "findings": len(found), "per pair": len(found) / len(pairs)})
+        rows.append(
+            {
+                "compared": setting,
+                "pairs": len(pairs),
+                "findings": len(found),
+                "per pair": len(found) / len(pairs),
+            }
+        )
     show("False alarms", rows)
 
 

@@ -52,11 +52,15 @@ def restraint():
     rows = []
     for label, alternate in (("odd and even sentences", True), ("first and second half", False)):
         found = {
-            treebank.name: suggest_from_tables(*halves(treebank.read(), alternate=alternate), "a", "b").summary
+            treebank.name: suggest_from_tables(
+                *halves(treebank.read(), alternate=alternate), "a", "b"
+            ).summary
             for treebank in find_treebanks(data_folder())
         }
         noisy = {name: rules for name, rules in found.items() if rules}
-        print(*(f"{name}: {rule}" for name, rules in noisy.items() for rule in rules), sep="\n", file=sys.stderr)
+        print(
+            *(f"{name}: {rule}" for name, rules in noisy.items() for rule in rules), sep="\n", file=sys.stderr
+        )
         listed = ", ".join(f"{name} ({len(rules)})" for name, rules in noisy.items())
         rows.append({"halves": label, "treebanks": len(found), "with rules": listed or "none"})
     show("Rules between halves of one treebank", rows)

@@ -32,7 +32,9 @@ class ApplyRules(Block):  # type: ignore[misc]
         chosen = [bool(tree.children) and self._should_process_tree(tree) for tree in trees]
         edited = rewrite(table, reports, trees=table.trees() & chosen)
         for name, rows in changed_cells(table, edited).items():
-            changes = [(nodes[row], text) for row, text in zip(rows, edited.field(name, rows).texts(), strict=True)]
+            changes = [
+                (nodes[row], text) for row, text in zip(rows, edited.field(name, rows).texts(), strict=True)
+            ]
             _assign(name, [(node, text) for node, text in changes if node])
         for report in reports:
             for skip in report.skipped:

@@ -5,11 +5,24 @@ from typing import Annotated
 import typer
 
 from harmonize import __version__
-from harmonize.cli import cache, calibrate, convert, detect, evaluate, experiment, fetch, rules, search, suggest
+from harmonize.cli import (
+    cache,
+    calibrate,
+    convert,
+    detect,
+    evaluate,
+    experiment,
+    fetch,
+    rules,
+    search,
+    suggest,
+)
 from harmonize.cli.common import guarded
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-rules_app = typer.Typer(no_args_is_help=True, help="List bundled rules, test rule files, print the JSON Schema.")
+rules_app = typer.Typer(
+    no_args_is_help=True, help="List bundled rules, test rule files, print the JSON Schema."
+)
 
 
 def _version(wanted: bool) -> None:

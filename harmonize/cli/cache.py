@@ -23,4 +23,7 @@ def cache(
     store = Cache()
     if action == Action.clear:
         store.clear(treebanks=treebanks)
-    print(common.render(output, store.contents, lambda: as_text(Section(str(store.root), store.contents()))), end="")
+    print(
+        common.render(output, store.contents, lambda: as_text(Section(str(store.root), store.contents()))),
+        end="",
+    )

@@ -8,7 +8,9 @@ from harmonize.reporting.tables import Section, as_text
 
 
 def calibrate(
-    study: Annotated[str, typer.Argument(metavar="STUDY", help="size, within, between, mixtures or adulterants.")],
+    study: Annotated[
+        str, typer.Argument(metavar="STUDY", help="size, within, between, mixtures or adulterants.")
+    ],
     path: Annotated[Path, typer.Argument(help="A treebank that you trust to be consistent.")],
     sentences: Annotated[int | None, typer.Option(min=1, help="Sentences per sample.")] = None,
     genre: Annotated[list[str] | None, typer.Option(help="Use this genre; repeatable, in order.")] = None,
@@ -20,11 +22,23 @@ def calibrate(
     """Measure how θ_pos varies with size and genre inside one treebank."""
     from harmonize.detection.calibration import calibrate as run
 
-    result = run(path, study, runs=runs, seed=seed, sentences=sentences, genres=genre or (), genre_pattern=genre_pattern)
+    result = run(
+        path,
+        study,
+        runs=runs,
+        seed=seed,
+        sentences=sentences,
+        genres=genre or (),
+        genre_pattern=genre_pattern,
+    )
 
     def text() -> str:
         rows = [
-            {key: f"{value:.3f} ± {row[f'{key}_sd']:.3f}" if f"{key}_sd" in row else value for key, value in row.items() if "_sd" not in key}
+            {
+                key: f"{value:.3f} ± {row[f'{key}_sd']:.3f}" if f"{key}_sd" in row else value
+                for key, value in row.items()
+                if "_sd" not in key
+            }
             for row in result.rows()
         ]
         return as_text(Section(f"Mean ± sd of {runs} runs, seed {seed}", rows))

@@ -24,12 +24,15 @@ class Format(StrEnum):
 
 
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the results.")]
-HtmlOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a self-contained HTML report.")]
+HtmlOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Also write a self-contained HTML report.")
+]
 PathsArgument = Annotated[
     list[Path], typer.Argument(metavar="PATH...", help="CoNLL-U files, treebank folders or a release folder.")
 ]
 GenrePatternOption = Annotated[
-    str | None, typer.Option(metavar="REGEX", help="Its first group finds the genre in a sentence's comments.")
+    str | None,
+    typer.Option(metavar="REGEX", help="Its first group finds the genre in a sentence's comments."),
 ]
 
 
@@ -63,7 +66,10 @@ def sections_text(sections: Iterable[Section]) -> str:
 
 
 def render(
-    output: Format, rows: Callable[[], list[Row]], text: Callable[[], str] | None = None, data: Callable[[], object] | None = None
+    output: Format,
+    rows: Callable[[], list[Row]],
+    text: Callable[[], str] | None = None,
+    data: Callable[[], object] | None = None,
 ) -> str:
     """Each form is built only if it is the one asked for."""
     if output == Format.json:

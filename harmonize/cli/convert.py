@@ -10,14 +10,22 @@ DRY_RUN_SENTENCES, HTML_SENTENCES = 1, 5
 
 
 def convert(
-    source: Annotated[Path, typer.Argument(metavar="INPUT", help="A file, a folder, or - for standard input.")],
-    rules: Annotated[list[str], typer.Option("--rules", "-r", help="A path or a bundled name; repeat to chain.")],
+    source: Annotated[
+        Path, typer.Argument(metavar="INPUT", help="A file, a folder, or - for standard input.")
+    ],
+    rules: Annotated[
+        list[str], typer.Option("--rules", "-r", help="A path or a bundled name; repeat to chain.")
+    ],
     target: Annotated[
         Path | None, typer.Option("--output", "-o", help="A file or folder. Default: standard output.")
     ] = None,
     in_place: Annotated[bool, typer.Option("--in-place", help="Overwrite the input.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Write nothing; show a sample for each rule.")] = False,
-    diff: Annotated[bool, typer.Option("--diff", help="Show every changed tree, in place of CoNLL-U.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Write nothing; show a sample for each rule.")
+    ] = False,
+    diff: Annotated[
+        bool, typer.Option("--diff", help="Show every changed tree, in place of CoNLL-U.")
+    ] = False,
     trees: Annotated[int | None, typer.Option(min=0, help="Changed sentences to show per rule.")] = None,
     check: Annotated[
         bool, typer.Option("--check", help="Report non-projectivity, guideline checks and validator errors.")
@@ -54,7 +62,9 @@ def convert(
         common.write_report(html, conversion_page(result, source.name))
 
     def text() -> str:
-        return "\n".join([*report.changes_text(result, shown), common.sections_text(report.conversion_sections(result))])
+        return "\n".join(
+            [*report.changes_text(result, shown), common.sections_text(report.conversion_sections(result))]
+        )
 
     stream = sys.stdout if to_file or dry_run else sys.stderr
     print(common.render(output, result.rows, text, result.to_dict), end="", file=stream, flush=True)

@@ -20,7 +20,9 @@ def detect(
     language: Annotated[list[str] | None, typer.Option(help="Only this language, by name or code.")] = None,
     relation: Annotated[list[str] | None, typer.Option(help="Only results about this relation.")] = None,
     top: Annotated[int, typer.Option(min=0, help="Rows per table; 0 shows all.")] = 6,
-    details: Annotated[bool, typer.Option("--details", help="Add trees, reasons, genres and trigrams.")] = False,
+    details: Annotated[
+        bool, typer.Option("--details", help="Add trees, reasons, genres and trigrams.")
+    ] = False,
     subtypes: Annotated[bool, typer.Option("--subtypes", help="MBD: keep relation subtypes apart.")] = False,
     all_relations: Annotated[
         bool, typer.Option("--all-relations", help="MBD: include the ten that the paper leaves out.")
@@ -30,7 +32,8 @@ def detect(
         bool, typer.Option("--paper-allowance", help="θ_pos: keep small genres and add 2.0 to the limit.")
     ] = False,
     baseline: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Exit 1 on a disagreement that this file does not accept.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Exit 1 on a disagreement that this file does not accept."),
     ] = None,
     save_baseline: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Accept the present disagreements in this file.")
@@ -58,13 +61,18 @@ def detect(
         common.say(note)
     new = baselines.new_disagreements(result, baseline) if baseline else []
     if save_baseline:
-        common.say(f"Accepted {baselines.save_baseline(result, save_baseline)} disagreement(s) in {save_baseline}.")
+        common.say(
+            f"Accepted {baselines.save_baseline(result, save_baseline)} disagreement(s) in {save_baseline}."
+        )
     if html:
         from harmonize.reporting.pages import detection_page
 
         common.write_report(html, detection_page(result))
     text = common.render(
-        output, lambda: flat_rows(result), lambda: detection_text(result, top=top, details=details), result.to_dict
+        output,
+        lambda: flat_rows(result),
+        lambda: detection_text(result, top=top, details=details),
+        result.to_dict,
     )
     print(text, end="", flush=True)
     if new:

@@ -24,29 +24,45 @@ SUFFIXES = {Format.tsv: "tsv", Format.json: "json", Format.markdown: "md", Forma
 
 
 def experiment(
-    spec: Annotated[str | None, typer.Argument(help="A spec file, a bundled name, or a stored .json result.")] = None,
-    source: Annotated[str | None, typer.Option(help="Without a spec: the path or UD name to train on.")] = None,
-    target: Annotated[str | None, typer.Option(help="Without a spec: the path or UD name to test on.")] = None,
+    spec: Annotated[
+        str | None, typer.Argument(help="A spec file, a bundled name, or a stored .json result.")
+    ] = None,
+    source: Annotated[
+        str | None, typer.Option(help="Without a spec: the path or UD name to train on.")
+    ] = None,
+    target: Annotated[
+        str | None, typer.Option(help="Without a spec: the path or UD name to test on.")
+    ] = None,
     rules: Annotated[list[str] | None, typer.Option("--rules", "-r", help="Rules for the source.")] = None,
     suggest: Annotated[bool, typer.Option("--suggest", help="Also learn rules from the target.")] = False,
-    merge: Annotated[bool, typer.Option("--merge", help="Compare the target alone with both merged.")] = False,
+    merge: Annotated[
+        bool, typer.Option("--merge", help="Compare the target alone with both merged.")
+    ] = False,
     ablate: Annotated[bool, typer.Option("--ablate", help="Also leave out each rule in turn.")] = False,
     matrix: Annotated[
         list[str] | None, typer.Option(help="Train and test on each; a treebank, or with --data a language.")
     ] = None,
     data: Annotated[Path | None, typer.Option(metavar="DIR", help="A UD release. Default: download.")] = None,
     release: Annotated[str, typer.Option(help="The UD release that names refer to. Default: 2.5.")] = "",
-    preset: Annotated[list[str] | None, typer.Option(metavar="default|quick", help="Repeat for both.")] = None,
+    preset: Annotated[
+        list[str] | None, typer.Option(metavar="default|quick", help="Repeat for both.")
+    ] = None,
     seeds: Annotated[str, typer.Option(metavar="1,2,3", help="Training shuffles; 0 is file order.")] = "",
     overlap: Annotated[
-        str, typer.Option(metavar="refuse|drop-test|drop-train|keep", help="For test sentences seen in training.")
+        str,
+        typer.Option(metavar="refuse|drop-test|drop-train|keep", help="For test sentences seen in training."),
     ] = "",
     jobs: Annotated[int | None, typer.Option("--jobs", "-j", min=1, help="Default: one per core.")] = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the jobs and what is cached.")] = False,
-    export_models: Annotated[Path | None, typer.Option(metavar="DIR", help="Copy the UDPipe models here.")] = None,
+    export_models: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Copy the UDPipe models here.")
+    ] = None,
     folder: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Store the results here in every format.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="DIR", help="Store the results here in every format."),
     ] = None,
     html: common.HtmlOption = None,
     output: Annotated[Format, typer.Option("--format", help="How to print the results.")] = Format.table,
@@ -67,7 +83,17 @@ def experiment(
     else:
         with live() as display:
             if source and target:
-                plan = pair_spec(source, target, rules=rules or (), suggest=suggest, merge=merge, ablate=ablate, data=data, release=release, on_download=display.download)
+                plan = pair_spec(
+                    source,
+                    target,
+                    rules=rules or (),
+                    suggest=suggest,
+                    merge=merge,
+                    ablate=ablate,
+                    data=data,
+                    release=release,
+                    on_download=display.download,
+                )
             else:
                 plan = load_spec(spec) if spec else matrix_spec(matrix or (), data=data)
             result = run_experiment(
@@ -81,7 +107,9 @@ def experiment(
                 on_download=display.download,
             )
     if dry_run:
-        section = tables.Section(f"{sum(j['state'] == 'waiting' for j in result.jobs)} job(s) to run", result.jobs)
+        section = tables.Section(
+            f"{sum(j['state'] == 'waiting' for j in result.jobs)} job(s) to run", result.jobs
+        )
         print(_render(output, result.jobs, [section], result.to_dict()), end="")
     else:
         _report(result, folder, html, output)
@@ -94,7 +122,9 @@ def _seeds(text: str) -> list[int]:
     return [int(part) for part in parts]
 
 
-def _render(output: Format, rows: list[dict[str, object]], sections: list[tables.Section], data: object) -> str:
+def _render(
+    output: Format, rows: list[dict[str, object]], sections: list[tables.Section], data: object
+) -> str:
     writer = {Format.markdown: tables.as_markdown, Format.latex: tables.as_latex}.get(output, tables.as_text)
     plain = common.Format(output) if output in (Format.json, Format.tsv) else common.Format.table
     return common.render(plain, lambda: rows, lambda: "\n\n".join(map(writer, sections)), lambda: data)

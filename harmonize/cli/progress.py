@@ -43,14 +43,19 @@ class Display:
             return
         if job.key in self._tasks:
             self._progress.remove_task(self._tasks.pop(job.key))
-        states = {"elsewhere": "waiting for another run that is training it", "failed": f"failed: {job.error}"}
+        states = {
+            "elsewhere": "waiting for another run that is training it",
+            "failed": f"failed: {job.error}",
+        }
         self._log(job.key, f"{label}: {states.get(job.state, job.state)}")
 
 
 @contextmanager
 def live() -> Iterator[Display]:
     console = Console(stderr=True, markup=False, highlight=False)
-    label, status = (TextColumn(text, markup=False) for text in ("{task.description}", "{task.fields[status]}"))
+    label, status = (
+        TextColumn(text, markup=False) for text in ("{task.description}", "{task.fields[status]}")
+    )
     columns = label, BarColumn(20), status, TimeElapsedColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
         yield Display(progress)

@@ -11,7 +11,9 @@ HTML_SENTENCES = 25
 def search(
     pattern: Annotated[str, typer.Argument(help="A rule file, or a match mapping: '{w: {deprel: clf}}'.")],
     paths: common.PathsArgument,
-    by: Annotated[list[str] | None, typer.Option(metavar="WORD.FIELD", help="Group by this; repeatable.")] = None,
+    by: Annotated[
+        list[str] | None, typer.Option(metavar="WORD.FIELD", help="Group by this; repeatable.")
+    ] = None,
     trees: Annotated[
         int | None, typer.Option(min=0, help=f"Trees per treebank. Default: 1, and {HTML_SENTENCES} in HTML.")
     ] = None,
@@ -32,7 +34,9 @@ def search(
         common.write_report(html, search_page(result, pattern))
 
     def data() -> object:
-        examples = [h.totals() | {"examples": [asdict(each) for each in h.examples[:shown]]} for h in result.hits]
+        examples = [
+            h.totals() | {"examples": [asdict(each) for each in h.examples[:shown]]} for h in result.hits
+        ]
         return {"treebanks": examples, "groups": result.rows() if by else []}
 
     print(common.render(output, result.rows, lambda: search_text(result, top=top, trees=shown), data), end="")

@@ -17,7 +17,9 @@ def suggest(
         Path | None, typer.Option("--output", "-o", help="The rule file to write. Default: standard output.")
     ] = None,
     max_rules: Annotated[int, typer.Option(min=1, help="The most rules to propose.")] = 40,
-    force: Annotated[bool, typer.Option("--force", help="Replace a rule file that was edited by hand.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a rule file that was edited by hand.")
+    ] = False,
     output: common.FormatOption = common.Format.table,
 ) -> None:
     """Learn rules that move SOURCE to TARGET's conventions."""
@@ -27,7 +29,9 @@ def suggest(
 
     common.protect([rules], [source, target])
     if rules and rules.is_file() and not force and not is_unedited(rules.read_bytes()):
-        raise HarmonizeError("has been written or edited by hand; choose another name, or pass --force", rules)
+        raise HarmonizeError(
+            "has been written or edited by hand; choose another name, or pass --force", rules
+        )
     result = run(source, target, max_rules=max_rules)
     if rules:
         write_file(rules, result.yaml)
@@ -37,7 +41,10 @@ def suggest(
     def text() -> str:
         if not result.summary:
             return "No rule: the target does not clearly contradict the source anywhere."
-        rows = [{"words": r["words"], "rule": r["rule"], "guidelines": r["warning"] and "worse"} for r in result.summary]
+        rows = [
+            {"words": r["words"], "rule": r["rule"], "guidelines": r["warning"] and "worse"}
+            for r in result.summary
+        ]
         title = f"{len(rows)} rule(s), strongest first; the treebanks share {result.shared_sentences:,} sentence(s)"
         review = ["harmonize", "convert", "--rules", str(rules or "RULES.yaml"), str(source), "--dry-run"]
         return as_text(Section(title, rows, f"Review them: {shlex.join([*review, '--html', 'review.html'])}"))

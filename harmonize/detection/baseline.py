@@ -31,7 +31,10 @@ def _disagreements(result: Detection) -> Iterator[tuple[list[str], str]]:
         yield [f"{pair(finding.a, finding.b)}, {key}" for key in finding.keys], finding.summary
     for row in result.mbd:
         if row.verdict == "inconsistent":
-            yield [f"{row.language}, mbd {row.relation}"], f"MBD of {row.language} {row.relation}: {row.reason}"
+            yield (
+                [f"{row.language}, mbd {row.relation}"],
+                f"MBD of {row.language} {row.relation}: {row.reason}",
+            )
     for each in result.theta:
         if each.verdict == "inconsistent":
             yield [f"{pair(each.a, each.b)}, theta"], f"θ_pos of {each.a} and {each.b}: {each.reason}"

@@ -31,7 +31,9 @@ class Calibration(Tabular):
 
 
 class Sampler:
-    def __init__(self, source: Source, genres: Sequence[str], pattern: str | None, size: int | None, seed: int) -> None:
+    def __init__(
+        self, source: Source, genres: Sequence[str], pattern: str | None, size: int | None, seed: int
+    ) -> None:
         treebank = one_treebank(source)
         self.table = treebank.read(("upos", "comments"))
         self.grams, self.rng, self.size = trigrams(self.table), np.random.default_rng(seed), size
@@ -107,9 +109,15 @@ def _adulterants(sampler: Sampler) -> Draw:
     *mains, reference = sampler.large(3, size)[:3]
     against = sampler.draw(reference, size)[0]
     small = {f" + {genre}": sampler.counts(rows) for genre, rows in sampler.others.items()}
-    extras = {"": 0 * against} | small | ({" + all small genres": sum(small.values())} if len(small) > 1 else {})
+    extras = (
+        {"": 0 * against} | small | ({" + all small genres": sum(small.values())} if len(small) > 1 else {})
+    )
     blends = _blends({genre: sampler.draw(genre, size)[0] for genre in mains})
-    return {(x + y, reference): {"theta": theta(a + b, against)} for x, a in blends.items() for y, b in extras.items()}
+    return {
+        (x + y, reference): {"theta": theta(a + b, against)}
+        for x, a in blends.items()
+        for y, b in extras.items()
+    }
 
 
 def _blends(samples: dict[str, Ints]) -> dict[str, Ints]:

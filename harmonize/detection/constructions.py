@@ -41,7 +41,9 @@ class Phenomenon:
         for dispute, issue in self.members:
             names = getattr(issue, attribute)
             sizes[names] = sizes.get(names, 0) + dispute.size
-        large = [name for names, size in sizes.items() if size >= self.members[0][0].size / 3 for name in names]
+        large = [
+            name for names, size in sizes.items() if size >= self.members[0][0].size / 3 for name in names
+        ]
         return list(dict.fromkeys(large))[:MAX_NAMED]
 
 
@@ -64,7 +66,11 @@ def _merge(pair: tuple[int, int], disputes: list[Dispute], owner: Ints) -> list[
             continue
         issue = _issue(dispute)
         keys = [issue.key, *_lacking(dispute, issue)]
-        known = [int(overlap.argmax())] if overlap.max() >= MIN_OVERLAP else [by_key[k] for k in keys if k in by_key]
+        known = (
+            [int(overlap.argmax())]
+            if overlap.max() >= MIN_OVERLAP
+            else [by_key[k] for k in keys if k in by_key]
+        )
         if not known:
             found.append(Phenomenon(pair, []))
             by_key |= dict.fromkeys(keys, len(found))
@@ -73,7 +79,9 @@ def _merge(pair: tuple[int, int], disputes: list[Dispute], owner: Ints) -> list[
         rows = np.concatenate(dispute.disputed)
         owner[rows[owner[rows] == 0]] = number
     for each in found:
-        each.rows = distinct(np.concatenate([rows for dispute, _ in each.members for rows in dispute.disputed]))
+        each.rows = distinct(
+            np.concatenate([rows for dispute, _ in each.members for rows in dispute.disputed])
+        )
         owner[each.rows] = 0
     return found
 
@@ -81,8 +89,12 @@ def _merge(pair: tuple[int, int], disputes: list[Dispute], owner: Ints) -> list[
 def _lacking(dispute: Dispute, issue: Issue) -> Iterator[tuple[int, int, int]]:
     """A tag and label that the other treebank all but lacks: its several stand-ins are one phenomenon."""
     words = dispute.words
-    for side, offset in enumerate((dispute.offsets[0], dispute.offsets[-1]) if issue.kind in ("label", "direction") else ()):
-        tag, relation = (int(np.bincount(words.at(n, dispute.sites[side] + offset)).argmax()) for n in ("upos", "relation"))
+    for side, offset in enumerate(
+        (dispute.offsets[0], dispute.offsets[-1]) if issue.kind in ("label", "direction") else ()
+    ):
+        tag, relation = (
+            int(np.bincount(words.at(n, dispute.sites[side] + offset)).argmax()) for n in ("upos", "relation")
+        )
         own, other = (words.rates[dispute.banks[each], tag, relation] for each in (side, 1 - side))
         if other <= MAX_LACKING * own:
             yield dispute.banks[side], tag, relation

@@ -105,7 +105,9 @@ class Words:
             rows = self.usable(outcome).nonzero()[0]
             phrase = ("next.form", "after_next.form") if outcome == "arc" else ("head.form",)
             own = np.where(self.blank[rows], rows + len(self.values("form")), self.at("form", rows))
-            samples = group(self.language.bank[rows], own, *(self.at(name, rows) for name in (outcome, *phrase)))[1]
+            samples = group(
+                self.language.bank[rows], own, *(self.at(name, rows) for name in (outcome, *phrase))
+            )[1]
             self._sites[outcome] = rows[samples]
         return self._sites[outcome]
 

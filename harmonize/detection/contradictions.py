@@ -44,7 +44,9 @@ def tally(features: Sequence[Ints], outcome: Ints, bank: Ints, banks: int) -> Ta
     of_site = contexts.take(cells)
     frequent = (np.bincount(of_site, minlength=len(firsts)) >= 2 * MIN_COUNT)[contexts]
     slot = np.where(frequent, frequent.cumsum(), 0)
-    counts = np.bincount(slot.take(cells) * banks + bank, minlength=(frequent.sum() + 1) * banks).reshape(-1, banks)[1:]
+    counts = np.bincount(slot.take(cells) * banks + bank, minlength=(frequent.sum() + 1) * banks).reshape(
+        -1, banks
+    )[1:]
     contexts, sites = group(contexts[frequent])[0], sites[frequent]
     totals = np.array([np.bincount(contexts, column) for column in counts.T], np.int64).T
     enough = (totals >= MIN_COUNT).astype(np.int64)
@@ -56,23 +58,39 @@ def clashes(found: Tally, *, one_sided: bool) -> Iterator[Clashes]:
     shares = found.counts / np.maximum(found.totals, 1)
     enough = found.totals >= MIN_COUNT
     spread = np.where(enough, shares, 0).max(axis=1), np.where(enough, shares, 1).min(axis=1)
-    cells = ((spread[0] >= (0 if one_sided else MIN_SHARE)) & (spread[1] <= MAX_RATIO * spread[0])).nonzero()[0]
-    counts, totals, share, contexts = found.counts[cells], found.totals[cells], shares[cells], found.contexts[cells]
+    cells = ((spread[0] >= (0 if one_sided else MIN_SHARE)) & (spread[1] <= MAX_RATIO * spread[0])).nonzero()[
+        0
+    ]
+    counts, totals, share, contexts = (
+        found.counts[cells],
+        found.totals[cells],
+        shares[cells],
+        found.contexts[cells],
+    )
     avoided = {}
     for a, b in permutations(range(shares.shape[1]), 2):
         rare = (share[:, a] > MIN_SHARE) & (share[:, b] <= MAX_RATIO * share[:, a])
         avoided[a, b] = (rare & enough[cells, a] & enough[cells, b]).nonzero()[0]
     for (a, b), own in avoided.items():
-        common, ours, theirs = np.intersect1d(contexts[own], contexts[avoided[b, a]], True, return_indices=True)
+        common, ours, theirs = np.intersect1d(
+            contexts[own], contexts[avoided[b, a]], True, return_indices=True
+        )
         if a < b and len(common):
             x, y = own[ours], avoided[b, a][theirs]
-            g = np.minimum(*(abs(g_statistic(counts[c, a], totals[c, a], counts[c, b], totals[c, b])) for c in (x, y)))
+            g = np.minimum(
+                *(abs(g_statistic(counts[c, a], totals[c, a], counts[c, b], totals[c, b])) for c in (x, y))
+            )
             yield Clashes(a, b, found.sites[cells[x]], found.sites[cells[y]], g, np.ones(len(g), bool))
         if one_sided:
             expected = share[:, a] * totals[:, b]
-            x = ((counts[:, a] >= HEAVY) & (expected >= HEAVY) & (counts[:, b] <= NEVER * expected)).nonzero()[0]
+            x = (
+                (counts[:, a] >= HEAVY) & (expected >= HEAVY) & (counts[:, b] <= NEVER * expected)
+            ).nonzero()[0]
             if len(x):
                 best = best_per_group(found.contexts, shares[:, b] - shares[:, a])
-                sites = found.sites[cells[x]], found.sites[best[found.contexts[best].searchsorted(contexts[x])]]
+                sites = (
+                    found.sites[cells[x]],
+                    found.sites[best[found.contexts[best].searchsorted(contexts[x])]],
+                )
                 g = g_statistic(counts[x, a], totals[x, a], counts[x, b], totals[x, b])
                 yield Clashes(a, b, *sites, g, np.zeros(len(g), bool))

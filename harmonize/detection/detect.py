@@ -47,7 +47,10 @@ class Detection:
         return [asdict(item) for item in getattr(self, method)]
 
     def to_dict(self) -> Row:
-        return {method: self.rows(method) for method in self.methods} | {"treebanks": self.treebanks, "notes": self.notes}
+        return {method: self.rows(method) for method in self.methods} | {
+            "treebanks": self.treebanks,
+            "notes": self.notes,
+        }
 
     def to_pandas(self, method: str) -> "pd.DataFrame":
         import pandas as pd
@@ -114,14 +117,18 @@ def _comparable(sources: Source, languages: Sequence[str], notes: list[str]) -> 
     names = {alias.lower(): t.language for t in treebanks for alias in (t.code, t.language) if alias}
     for language in languages:
         if language.lower() not in names:
-            raise HarmonizeError(f"no treebank of '{language}' was given. {did_you_mean(language, names.values())}")
+            raise HarmonizeError(
+                f"no treebank of '{language}' was given. {did_you_mean(language, names.values())}"
+            )
     chosen = {names[language.lower()] for language in languages} or set(names.values())
     grouped = {name: [t for t in treebanks if t.language == name] for name in sorted(chosen)}
     alone = [group[0].name for group in grouped.values() if len(group) == 1]
     if len(alone) == len(grouped):
         for group in grouped.values():
             group[0].read(())  # a malformed file is the more useful thing to hear about
-        raise HarmonizeError(f"nothing to compare {', '.join(alone)} with; give two treebanks of one language")
+        raise HarmonizeError(
+            f"nothing to compare {', '.join(alone)} with; give two treebanks of one language"
+        )
     if alone:
         notes.append(f"Left out as the only treebank of its language: {', '.join(alone)}.")
     return {name: group for name, group in grouped.items() if len(group) > 1}
@@ -137,7 +144,9 @@ def _describe(language: Language, result: Detection) -> dict[str, Row]:
             named = "; ".join(str(table.fault(sentence)) for sentence in broken[:_MAX_FAULTS].tolist())
             result.notes.append(f"{treebank.name} has {len(broken)} sentence(s) that are not trees: {named}.")
         if unparsed := int((~table.parsed).sum()):
-            result.notes.append(f"{treebank.name} has {unparsed} unparsed sentence(s); only their tags are compared.")
+            result.notes.append(
+                f"{treebank.name} has {unparsed} unparsed sentence(s); only their tags are compared."
+            )
     result.treebanks += described.values()
     return described
 

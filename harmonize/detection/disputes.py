@@ -9,7 +9,7 @@ import numpy as np
 
 from harmonize.detection.contexts import NO_ARC, VIEWS, View, Words
 from harmonize.detection.contradictions import Clashes, clashes, tally
-from harmonize.treebank.arrays import Bools, Ints, factorize, distinct
+from harmonize.treebank.arrays import Bools, Ints, distinct, factorize
 
 ALPHA = 0.01  # the chance of any false finding for a pair, if words were independent
 BLOCKS, MIN_BLOCKS = 40, 3
@@ -115,11 +115,23 @@ def _locate(words: Words, view: View, found: list[Clashes], thresholds: Ints) ->
     starts, ends = keys.searchsorted(lead_keys), keys.searchsorted(lead_keys, "right")
     contexts = np.array([words.at(name, leads) for name in view.features]).T.tolist()
     outcomes = np.array([words.at(view.outcome, each) for each in (leads, rivals)]).T.tolist()
-    for (each, _, _, strength, both), context, (x, y), start, end in zip(strong, contexts, outcomes, starts, ends, strict=True):
+    for (each, _, _, strength, both), context, (x, y), start, end in zip(
+        strong, contexts, outcomes, starts, ends, strict=True
+    ):
         named = [words.values(name)[code] for name, code in zip(view.features, context, strict=True)]
         if "_" not in named:
             span = slice(start, end)
-            yield Dispute(words, view, tuple(context), (each.a, each.b), (x, y), strength, both, rows[span], outcome[span])
+            yield Dispute(
+                words,
+                view,
+                tuple(context),
+                (each.a, each.b),
+                (x, y),
+                strength,
+                both,
+                rows[span],
+                outcome[span],
+            )
 
 
 def _context_keys(words: Words, view: View, rows: Ints) -> Ints:
@@ -143,11 +155,17 @@ def survives(dispute: Dispute) -> bool:
     forms = (words.at("form", sites) for sites in dispute.sites)
     if "suffix" in view.features and min(len(distinct(each)) for each in forms) < MIN_SUFFIX_FORMS:
         return False  # the ending only stands in for a word or two
-    if "relation" in view.features and not blind:  # a label that covers other words is no contradiction in tags
+    if (
+        "relation" in view.features and not blind
+    ):  # a label that covers other words is no contradiction in tags
         if dispute.seen("form", dispute.sites[0], dispute.parts[1][0]).mean() < MIN_COMMON_WORDS:
             return False
     arc = view.outcome == "arc"
-    own = [name for name in (("form", "next.form") if arc else ("form",)) if name not in view.features and not blind]
+    own = [
+        name
+        for name in (("form", "next.form") if arc else ("form",))
+        if name not in view.features and not blind
+    ]
     around = ("previous.upos", "after_next.upos") if arc else ("previous.upos", "next.upos")
     comparison = _Comparison(dispute)
     verdicts = {name: comparison.within(name) for name in (*own, *around)}

@@ -57,9 +57,13 @@ def describe(language: Language, phenomenon: Phenomenon) -> Finding:
     odd = a.treebank if like_b and not like_a else b.treebank if like_a and not like_b else None
     forms = lead.words.columns["form"].take(phenomenon.rows[~lead.words.blank[phenomenon.rows]])
     counts = np.bincount(forms.codes)
-    typical = [forms.values[code] for code in (-counts).argsort(kind="stable")[:TYPICAL_WORDS] if counts[code]]
+    typical = [
+        forms.values[code] for code in (-counts).argsort(kind="stable")[:TYPICAL_WORDS] if counts[code]
+    ]
     context = _context(lead)
-    summary = f"{context}: " + "; ".join(f"{e.treebank} {e.does} ({e.count:,} of {e.total:,})" for e in (a, b))
+    summary = f"{context}: " + "; ".join(
+        f"{e.treebank} {e.does} ({e.count:,} of {e.total:,})" for e in (a, b)
+    )
     return Finding(
         language=language.name,
         a=a.treebank,
@@ -123,19 +127,25 @@ def _evidence(language: Language, dispute: Dispute, side: int) -> Evidence:
     site = int(sites[(abs(table.lengths[table.sentence[sites]] - IDEAL_LENGTH) - 12 * usual).argmin()])
     marks = {site + offset: "" for offset in dispute.offsets}
     name, total = language.names[dispute.banks[side]], len(dispute.parts[side][0])
-    return Evidence(name, _does(dispute, side), len(sites), total, _pattern(dispute, outcome), table.example(marks))
+    return Evidence(
+        name, _does(dispute, side), len(sites), total, _pattern(dispute, outcome), table.example(marks)
+    )
 
 
 def _allies(language: Language, dispute: Dispute, side: int) -> list[str]:
     """The other treebanks whose use of the two outcomes is much nearer to this side's."""
 
     def leaning(bank: int) -> tuple[float, int]:
-        own, rival = (int((dispute.outcome[dispute.in_bank(bank)] == code).sum()) for code in dispute.outcomes)
+        own, rival = (
+            int((dispute.outcome[dispute.in_bank(bank)] == code).sum()) for code in dispute.outcomes
+        )
         return own / max(own + rival, 1), own + rival
 
     here, there = (leaning(dispute.banks[each])[0] for each in (side, 1 - side))
     others = {name: leaning(bank) for bank, name in enumerate(language.names) if bank not in dispute.banks}
-    return [name for name, (share, n) in others.items() if n >= 5 and 2 * abs(share - here) < abs(share - there)]
+    return [
+        name for name, (share, n) in others.items() if n >= 5 and 2 * abs(share - here) < abs(share - there)
+    ]
 
 
 def _pattern(dispute: Dispute, outcome: int | None) -> str:

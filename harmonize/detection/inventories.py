@@ -96,11 +96,17 @@ def _lemmas(language: Language) -> Iterator[Gap]:
         strong = found.g >= MIN_LEMMA_G
         sites = found.site_a[strong], found.site_b[strong]
         sizes = sum(
-            counted.counts[counted.sites.searchsorted(own), bank] for own, bank in zip(sites, (found.a, found.b), strict=True)
+            counted.counts[counted.sites.searchsorted(own), bank]
+            for own, bank in zip(sites, (found.a, found.b), strict=True)
         )
         if np.sum(sizes) >= MIN_WORDS:
             top = np.argsort(-np.asarray(sizes), kind="stable")[:5]
-            shown = [f"{form[x]}: {lemma[x]} / {lemma[y]}" for x, y in zip(*(rows[own[top]] for own in sites), strict=True)]
+            shown = [
+                f"{form[x]}: {lemma[x]} / {lemma[y]}"
+                for x, y in zip(*(rows[own[top]] for own in sites), strict=True)
+            ]
             a, b = language.names[found.a], language.names[found.b]
-            summary = f"{a} and {b} lemmatise {strong.sum()} shared form(s) differently ({'; '.join(shown[:2])})"
+            summary = (
+                f"{a} and {b} lemmatise {strong.sum()} shared form(s) differently ({'; '.join(shown[:2])})"
+            )
             yield Gap(language.name, "lemmas", f"{a} / {b}", [a, b], [], int(np.sum(sizes)), summary, shown)

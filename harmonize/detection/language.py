@@ -57,4 +57,6 @@ class Language:
         """A row for each treebank, with the count of each of the column's values."""
         weights = [None] * len(self.tables) if rows is None else np.split(rows, self.bounds[1:-1])
         parts = zip(np.split(column.codes, self.bounds[1:-1]), weights, strict=True)
-        return np.array([np.bincount(c if w is None else c[w], minlength=len(column.values)) for c, w in parts])
+        return np.array(
+            [np.bincount(c if w is None else c[w], minlength=len(column.values)) for c, w in parts]
+        )

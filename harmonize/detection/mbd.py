@@ -41,7 +41,11 @@ class MbdRow:
 
 
 def measure_mbd(
-    language: Language, phenomena: Sequence[Phenomenon], *, subtypes: bool = False, all_relations: bool = False
+    language: Language,
+    phenomena: Sequence[Phenomenon],
+    *,
+    subtypes: bool = False,
+    all_relations: bool = False,
 ) -> list[MbdRow]:
     labels = language.table["deprel"] if subtypes else language.relation
     arcs, right = (language.counts(labels, rows) for rows in (language.has_head, language.follows_head))
@@ -50,7 +54,9 @@ def measure_mbd(
     for code, label in enumerate(labels.values):
         banks = arcs[:, code].nonzero()[0].tolist()
         if len(banks) > 1 and label != BLANK and (all_relations or base_relation(label) not in EXCLUDED):
-            shares = {b: _branching(language.names[b], int(right[b, code]), int(arcs[b, code])) for b in banks}
+            shares = {
+                b: _branching(language.names[b], int(right[b, code]), int(arcs[b, code])) for b in banks
+            }
             rows.append(_row(language.name, label, shares, disputed[:, :, code]))
     return rows
 
@@ -68,7 +74,11 @@ def _disputed_arcs(language: Language, phenomena: Sequence[Phenomenon], labels: 
         if rows:
             words = distinct(np.concatenate(rows))
             bank = language.bank[words]
-            np.add.at(counts, (bank, a + b - bank, labels.codes[words], language.follows_head[words].view(np.int8)), 1)
+            np.add.at(
+                counts,
+                (bank, a + b - bank, labels.codes[words], language.follows_head[words].view(np.int8)),
+                1,
+            )
     return counts
 
 
@@ -100,7 +110,7 @@ def _contradiction(shares: dict[int, Branching], disputed: Ints, mbd: float) -> 
                 (disputed[b, a, 1], right.count * right.right, "right", right, left),
             )
             for count, total, direction, own, other in sides:
-                if count / total > best:
+                if count >= MIN_ARCS / 2 and count / total > best:
                     best = count / total
                     reason = f"{other.name} contradicts {best:.0%} of {own.name}'s {direction}-branching arcs"
     return reason

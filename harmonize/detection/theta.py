@@ -63,7 +63,9 @@ def genre_limit(a: str, b: str) -> float:
 def overall_limit(genre_pairs: Iterable[tuple[str, str, float]]) -> float:
     """Θ_pos from each pair of genres and its θ_pos: the least of the ideal mean, the observed mean and 2."""
     pairs = list(genre_pairs)
-    return min(fmean(genre_limit(a, b) for a, b, _ in pairs), fmean(value for *_, value in pairs), OTHER_GENRE)
+    return min(
+        fmean(genre_limit(a, b) for a, b, _ in pairs), fmean(value for *_, value in pairs), OTHER_GENRE
+    )
 
 
 def measure_theta(
@@ -90,10 +92,14 @@ def _profile(name: str, table: Table, genres: Genres, codes: Ints, size: int) ->
     if (column := genres.per_sentence) is not None:
         order = column.codes.repeat(table.lengths).argsort(kind="stable")
         words = np.bincount(column.codes, table.lengths).astype(np.int64)
-        parts = zip(column.values, np.bincount(column.codes), np.split(codes[order], words.cumsum()[:-1]), strict=True)
+        parts = zip(
+            column.values, np.bincount(column.codes), np.split(codes[order], words.cumsum()[:-1]), strict=True
+        )
         # A genre this small is an adulterant whatever it is compared with, so its trigrams are never used.
         by_genre = {
-            genre: Sample(int(count), np.bincount(part, minlength=size) if count >= MIN_SENTENCES else part[:0])
+            genre: Sample(
+                int(count), np.bincount(part, minlength=size) if count >= MIN_SENTENCES else part[:0]
+            )
             for genre, count, part in sorted(parts, key=lambda part: part[0])
         }
     return Profile(name, Sample(table.sentences, np.bincount(codes, minlength=size)), genres, by_genre)
@@ -101,12 +107,17 @@ def _profile(name: str, table: Table, genres: Genres, codes: Ints, size: int) ->
 
 def _top(values: Ints, names: list[str]) -> list[int]:
     leading = np.argsort(-values)[: 3 * TOP].tolist()
-    return sorted((code for code in leading if values[code] > 0), key=lambda code: (-values[code], names[code]))[:TOP]
+    return sorted(
+        (code for code in leading if values[code] > 0), key=lambda code: (-values[code], names[code])
+    )[:TOP]
 
 
 def _describe(language: str, profile: Profile, names: list[str]) -> Row:
     counts = profile.whole.counts
-    top = [{"trigram": names[code], "percent": float(100 * counts[code] / counts.sum())} for code in _top(counts, names)]
+    top = [
+        {"trigram": names[code], "percent": float(100 * counts[code] / counts.sum())}
+        for code in _top(counts, names)
+    ]
     genres = {name: sample.sentences for name, sample in profile.by_genre.items()}
     return {"language": language, "name": profile.name, "genres": genres} | {
         "genre_source": profile.genres.source,
@@ -140,7 +151,9 @@ def _compare(language: str, a: Profile, b: Profile, names: list[str], allowance:
         pair.reason += f" ({value:.3f} without small genres)" if trimmed else ""
     else:
         unsplit = [side.name for side in (a, b) if not side.by_genre]
-        pair.reason = f"{' and '.join(unsplit)} cannot be split by genre" if unsplit else "no genre is large enough"
+        pair.reason = (
+            f"{' and '.join(unsplit)} cannot be split by genre" if unsplit else "no genre is large enough"
+        )
         if a.genres.listed and b.genres.listed:
             pair.crude_limit = fmean(genre_limit(*two) for two in product(a.genres.listed, b.genres.listed))
             pair.reason += f"; crude limit {pair.crude_limit:.2f}"
@@ -155,9 +168,13 @@ def _set_limit(pair: ThetaPair, a: Profile, b: Profile, allowance: bool) -> None
     if not all(usable):
         return
     sides = zip((a, b), usable, strict=True)
-    pair.adulterants = [f"{side.name}: {genre}" for side, kept in sides for genre in side.by_genre if genre not in kept]
+    pair.adulterants = [
+        f"{side.name}: {genre}" for side, kept in sides for genre in side.by_genre if genre not in kept
+    ]
     values = [(x, y, theta(usable[0][x], usable[1][y])) for x, y in product(*usable)]
     values.sort(key=lambda item: genre_limit(*item[:2]) - item[2])
-    pair.genre_pairs = [{"a": x, "b": y, "theta": value, "limit": genre_limit(x, y)} for x, y, value in values]
+    pair.genre_pairs = [
+        {"a": x, "b": y, "theta": value, "limit": genre_limit(x, y)} for x, y, value in values
+    ]
     pair.limit = overall_limit(values) + (ALLOWANCE if allowance and pair.adulterants else 0)
     pair.theta_without_adulterants = theta(*(np.sum(list(kept.values()), axis=0) for kept in usable))

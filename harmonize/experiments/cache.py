@@ -41,7 +41,9 @@ class Cache:
     def contents(self) -> list[Row]:
         patterns = {name: f"jobs/*.{kind}" for kind, name in KINDS.items()} | {"treebank files": "ud/*/*/*"}
         sizes = {name: [p.stat().st_size for p in self.root.glob(glob)] for name, glob in patterns.items()}
-        return [{"kind": name, "files": len(each), "megabytes": sum(each) / 1e6} for name, each in sizes.items()]
+        return [
+            {"kind": name, "files": len(each), "megabytes": sum(each) / 1e6} for name, each in sizes.items()
+        ]
 
     def clear(self, *, treebanks: bool = False) -> None:
         """Remove only the folders that we made: the root may be a folder of the user's."""

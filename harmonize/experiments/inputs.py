@@ -107,7 +107,9 @@ class Inputs:
         for word_list in rules.paths:
             if word_list not in data.rules:
                 self._record(word_list)
-        return replace(plain, table=apply_rules(plain.table, rules.rules), rules=rules.rules, rule_files=names)
+        return replace(
+            plain, table=apply_rules(plain.table, rules.rules), rules=rules.rules, rule_files=names
+        )
 
     def _learn(self, source: Loaded, target: Loaded) -> Loaded:
         from harmonize.induction.suggest import suggest_from_tables

@@ -55,7 +55,9 @@ class Graph:
         self.cache = cache
         self.jobs: dict[str, Job] = {}
 
-    def add(self, kind: str, label: str, data: bytes, options: str, iterations: int, parent: Job | None) -> Job:
+    def add(
+        self, kind: str, label: str, data: bytes, options: str, iterations: int, parent: Job | None
+    ) -> Job:
         content = [kind, hashlib.sha256(data).hexdigest(), options, parent and parent.key]
         key = hashlib.sha256(json.dumps([*content, udpipe.udpipe_version()]).encode()).hexdigest()[:32]
         if key not in self.jobs:
@@ -68,7 +70,9 @@ class Graph:
 
     def run(self, execute: Executor, slots: int, observe: Observer) -> None:
         """Run every job that can run, longest chain first. A failure stops only the jobs that need it."""
-        queue = sorted((job for job in self.jobs.values() if not job.finished), key=Job.remaining, reverse=True)
+        queue = sorted(
+            (job for job in self.jobs.values() if not job.finished), key=Job.remaining, reverse=True
+        )
         running: set[Future[None]] = set()
         stop = threading.Event()
         with ThreadPoolExecutor(slots) as pool:

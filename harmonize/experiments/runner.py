@@ -87,7 +87,9 @@ def _train(graph: Graph, table: Table, label: str, options: dict[str, udpipe.Opt
 def _plan(study: Prepared, spec: Spec, graph: Graph) -> Iterator[Run]:
     given = {"gold": udpipe.TAGGER_COLUMNS, "predicted": ("form",)}
     texts = {(n, t): plain_conllu(test.table, given[t]) for n, test in study.tests.items() for t in spec.tags}
-    hashes = {n: short_hash(plain_conllu(test.table, udpipe.PARSER_COLUMNS)) for n, test in study.tests.items()}
+    hashes = {
+        n: short_hash(plain_conllu(test.table, udpipe.PARSER_COLUMNS)) for n, test in study.tests.items()
+    }
     presets, seeds = study.study.presets or spec.presets, study.study.seeds or spec.seeds
     for preset, (condition, train), seed in product(presets, study.conditions.items(), seeds):
         label = f"{study.name}, {condition}, {preset}" + (f", seed {seed}" if seed else "")
@@ -118,7 +120,13 @@ def _export(study: Prepared, runs: list[Run], cache: Cache, folder: Path) -> Non
 
 def _job_row(job: Job, cache: Cache) -> Row:
     seconds = cache.cpu_seconds(job.key) if job.finished else None
-    return {"kind": job.kind, "job": job.label, "state": job.state, "cpu_seconds": seconds, "error": job.error}
+    return {
+        "kind": job.kind,
+        "job": job.label,
+        "state": job.state,
+        "cpu_seconds": seconds,
+        "error": job.error,
+    }
 
 
 def _provenance(spec: Spec, inputs: Inputs) -> Row:

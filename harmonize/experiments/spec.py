@@ -16,7 +16,18 @@ SPLITS = ("train", "dev", "test", "all")
 HALVES = {"all": slice(None), "odd": slice(0, None, 2), "even": slice(1, None, 2)}
 OVERLAP = ("refuse", "drop-test", "drop-train", "keep")
 SPEC_KEYS = ("version", "description", "release", "preset", "seeds", "tags", "overlap", "udpipe", "studies")
-STUDY_KEYS = ("name", "train", "conditions", "tests", "matrix", "ablate", "relations", "published", "preset", "seeds")
+STUDY_KEYS = (
+    "name",
+    "train",
+    "conditions",
+    "tests",
+    "matrix",
+    "ablate",
+    "relations",
+    "published",
+    "preset",
+    "seeds",
+)
 
 
 @dataclass(frozen=True)
@@ -69,10 +80,16 @@ class Spec:
         self, *, presets: Sequence[str] = (), seeds: Sequence[int] = (), overlap: str = "", release: str = ""
     ) -> "Spec":
         """The same experiment with other settings, in every study."""
-        for value, choices in [*((preset, PRESETS) for preset in presets), (overlap or self.overlap, OVERLAP)]:
+        for value, choices in [
+            *((preset, PRESETS) for preset in presets),
+            (overlap or self.overlap, OVERLAP),
+        ]:
             if value not in choices:
                 raise HarmonizeError(f"unknown setting '{value}'. {did_you_mean(value, choices)}")
-        studies = [replace(s, presets=() if presets else s.presets, seeds=() if seeds else s.seeds) for s in self.studies]
+        studies = [
+            replace(s, presets=() if presets else s.presets, seeds=() if seeds else s.seeds)
+            for s in self.studies
+        ]
         return replace(
             self,
             studies=tuple(studies),
@@ -120,7 +137,9 @@ def _read_options(stage: str, node: Node) -> Options:
     names = OPTION_NAMES[stage]
     for name, value in node.mapping().items():
         if (re.sub(r"_[1-4]$", "", name) if stage == "tagger" else name) not in names:
-            raise value.key_error(f"UDPipe's {stage} has no usable option '{name}'. {did_you_mean(name, names)}")
+            raise value.key_error(
+                f"UDPipe's {stage} has no usable option '{name}'. {did_you_mean(name, names)}"
+            )
         if not re.fullmatch(r"[\w.,+-]+", value.text()):
             raise value.error(f"'{value.value}' is not a number or a word, as UDPipe's options are")
         if name == "iterations":

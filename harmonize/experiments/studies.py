@@ -8,7 +8,7 @@ from harmonize.experiments.spec import Data, Study
 from harmonize.experiments.udpipe import check_trainable, require_trees
 from harmonize.results import Row
 from harmonize.treebank.arrays import Bools
-from harmonize.treebank.table import Table, concat, occurs_in
+from harmonize.treebank.table import concat, occurs_in
 
 SHORT_SENTENCE = 10  # words; sentences this short recur by chance
 
@@ -37,7 +37,9 @@ def prepare(study: Study, inputs: Inputs, overlap: str) -> Prepared:
     first = next(iter(parts))
     baselines = dict.fromkeys(list(parts)[1:], first)
     for rule in [rule for data in parts.get(study.ablate, ()) for rule in inputs.load(data).rules]:
-        parts[f"without {rule.name}"] = tuple(replace(data, without=rule.name) for data in parts[study.ablate])
+        parts[f"without {rule.name}"] = tuple(
+            replace(data, without=rule.name) for data in parts[study.ablate]
+        )
         baselines[f"without {rule.name}"] = study.ablate
     conditions = {name: _merge([inputs.load(data) for data in each]) for name, each in parts.items()}
     tests = _name_tests(test_data, inputs)

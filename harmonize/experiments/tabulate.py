@@ -30,7 +30,9 @@ def tabulate(prepared: Prepared, runs: list[Run], cache: Cache, result: Experime
     cells: dict[tuple[str, str, str], dict[str, dict[int, Scores]]] = {}
     for run in (run for run in runs if run.job.finished):
         scores = score(prepared.tests[run.test].table, read([cache.path(run.job.key, "parse")]))
-        cells.setdefault((run.preset, run.tags, run.test), {}).setdefault(run.condition, {})[run.seed] = scores
+        cells.setdefault((run.preset, run.tags, run.test), {}).setdefault(run.condition, {})[run.seed] = (
+            scores
+        )
         key = _key(prepared, run.condition, run.test, run.preset, run.tags) | {"seed": run.seed}
         result.scores.append(key | scores.totals() | {"study": prepared.name} | run.provenance)
         result.relations += [key | row | {"study": prepared.name} for row in scores.rows()]

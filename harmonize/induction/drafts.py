@@ -92,7 +92,9 @@ def _place(rule: Draft, word: str, other: str, side: str | None, adjacent: str |
 def _full_label(weighed: Weighed, role: str, base: str) -> str:
     """The target's usual subtype for the new relation in this context, if it has a clear one."""
     sites, inside = weighed.candidate.sites, weighed.inside
-    words = sites.roles[role][inside[(sites.side[inside] == 1) & (sites.outcome.codes[inside] == weighed.candidate.new)]]
+    words = sites.roles[role][
+        inside[(sites.side[inside] == 1) & (sites.outcome.codes[inside] == weighed.candidate.new)]
+    ]
     counts = sites.corpus["deprel"].take(sites.corpus.twin[words] if sites.paired else words).counts()
     return next((label for label, count in counts.items() if count >= 0.7 * len(words)), base)
 
@@ -137,7 +139,10 @@ def _swap(
         rule.edits["set"] = {name: {"deprel": {"copy": name}} for name in ("word", "head")}
         sites, site = weighed.candidate.sites, weighed.changed[0]
         upper, lower = (sites[f"{role}.udeprel"][site] for role in (falling, rising))
-        rule.name, rule.action = f"{upper} under {lower}", "Make the word the head of its head, keeping both labels,"
+        rule.name, rule.action = (
+            f"{upper} under {lower}",
+            "Make the word the head of its head, keeping both labels,",
+        )
     else:
         label = _full_label(weighed, falling, new[1])
         rule.match["word"] = {"udeprel": old[1]} | rule.match["word"]
@@ -176,9 +181,13 @@ def _dependents(sites: Sites, rows: Ints, role: str, apart_from: str) -> Ints:
     return found.nonzero()[0]
 
 
-def _reattach(rule: Draft, old: str, geometry: dict[str, str], context: dict[str, list[str]]) -> dict[str, str]:
+def _reattach(
+    rule: Draft, old: str, geometry: dict[str, str], context: dict[str, list[str]]
+) -> dict[str, str]:
     lowering = old == "upper"
-    names = {"word": "word"} | ({"upper": "head", "lower": "sibling"} if lowering else {"lower": "head", "upper": "grandparent"})
+    names = {"word": "word"} | (
+        {"upper": "head", "lower": "sibling"} if lowering else {"lower": "head", "upper": "grandparent"}
+    )
     upper, lower = names["upper"], names["lower"]
     label = context.pop("word.udeprel")[0]
     rule.match = {"word": {"udeprel": label, "head": "head"}, upper: {}, lower: {"head": upper}}
@@ -210,4 +219,6 @@ def _choose_sibling(rule: Draft, old: str, geometry: dict[str, str]) -> None:
     elif geometry.get("closest") == "no":
         rule.match["between"] = between
     if "closest" in geometry:
-        rule.conditions.append(f"{'no' if geometry['closest'] == 'yes' else 'a'} dependent of the {upper} lies between")
+        rule.conditions.append(
+            f"{'no' if geometry['closest'] == 'yes' else 'a'} dependent of the {upper} lies between"
+        )

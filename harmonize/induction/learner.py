@@ -58,7 +58,9 @@ def learn(source: Table, target: Table, max_rules: int) -> list[Learned]:
         before = len(learned)
         # Early rounds leave room, since a large rule often uncovers another large one.
         share = (max_rules - before) * (round_number + 2) // (MAX_ROUNDS + 1)
-        for _, rule in zip(range(max(share, 1) if before < max_rules else 0), _round(corpus, labels), strict=False):
+        for _, rule in zip(
+            range(max(share, 1) if before < max_rules else 0), _round(corpus, labels), strict=False
+        ):
             learned.append(rule)
         if len(learned) == before:
             break
@@ -120,7 +122,9 @@ def _try(weighed: Weighed, expected: int, source: Table, labels: list[str]) -> L
     if not (written := draft(weighed)):
         return None
     try:
-        rule = load_rules(dump_yaml({"labels": labels, "rules": [{"name": "draft"} | written.body()]})).rules[0]
+        rule = load_rules(dump_yaml({"labels": labels, "rules": [{"name": "draft"} | written.body()]})).rules[
+            0
+        ]
     except HarmonizeError:  # a value that the rule language refuses, such as an empty tag
         return None
     report = RuleReport(rule)

@@ -58,16 +58,22 @@ def scan(view: View, sites: Sites, template: Template) -> Iterator[Candidate]:
     for name, codes in zip(template, features, strict=True):
         if is_lexical(name) or name == "next.upos":
             members &= Column(codes[samples], counted[name].values).test(BLANK.__ne__)
-    if members.any() and template and template[-1].endswith((".suffix", ".prefix")):  # else it only stands in for a word or two
+    if (
+        members.any() and template and template[-1].endswith((".suffix", ".prefix"))
+    ):  # else it only stands in for a word or two
         forms = counted[template[-1].partition(".")[0] + ".form"].codes
         types = group(cells, counted.side, forms)[1]
-        variety = np.bincount(cells[types] * 2 + counted.side[types], minlength=2 * len(shared)).reshape(-1, 2)[shared]
+        variety = np.bincount(cells[types] * 2 + counted.side[types], minlength=2 * len(shared)).reshape(
+            -1, 2
+        )[shared]
         members &= (variety[:, 0] >= MIN_AFFIX_FORMS) & (variety[rival, 1] >= MIN_AFFIX_FORMS)
     if not members.any():
         return
     outcomes = counted.outcome.codes[samples]
     pools, firsts = group(outcomes, outcomes[rival], *(codes[samples] for codes in features[:-1]))
-    held_out = np.array([_confirmation(counts, totals, pools, contradicted(slice(f, f + 1)), 1 - f) for f in (0, 1)])
+    held_out = np.array(
+        [_confirmation(counts, totals, pools, contradicted(slice(f, f + 1)), 1 - f) for f in (0, 1)]
+    )
     enough = MIN_HELD_OUT_PAIRED if sites.paired else MIN_HELD_OUT
     for pool in ((held_out.sum(axis=0) >= enough) & (held_out.min(axis=0) > 0)).nonzero()[0].tolist():
         chosen = (members & (pools == pool)).nonzero()[0]

@@ -25,7 +25,9 @@ class Sites:
     outcome: Column
     side: Ints
     fold: Ints
-    unpaired: "Sites | None" = None  # set where the target's sites are the source's own, as the target has them
+    unpaired: "Sites | None" = (
+        None  # set where the target's sites are the source's own, as the target has them
+    )
     _features: dict[str, Column] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -55,7 +57,9 @@ class Sites:
             column = self[name]
             allowed = np.zeros(len(column.values), bool)
             allowed[list(codes)] = True
-            rows = allowed.take(column.codes).nonzero()[0] if rows is None else rows[allowed[column.codes[rows]]]
+            rows = (
+                allowed.take(column.codes).nonzero()[0] if rows is None else rows[allowed[column.codes[rows]]]
+            )
         return np.arange(len(self)) if rows is None else rows
 
     @cached_property
@@ -87,7 +91,9 @@ def is_lexical(feature: str) -> bool:
 def joined(left: Column, right: Column) -> Column:
     """Two outcomes as one, separated by a tab."""
     codes, samples = group(left.codes, right.codes)
-    return Column(codes, [f"{a}\t{b}" for a, b in zip(left.texts(samples), right.texts(samples), strict=True)])
+    return Column(
+        codes, [f"{a}\t{b}" for a, b in zip(left.texts(samples), right.texts(samples), strict=True)]
+    )
 
 
 def or_other(column: Column, expressible: Bools) -> Column:

@@ -96,7 +96,9 @@ def _strongest_first(learned: list[Learned]) -> list[Learned]:
     """Move a rule up past weaker ones that change none of its words or their heads, if the result holds."""
     ordered: list[Learned] = []
     for rule in learned:
-        near = np.concatenate((rule.changed, rule.before.parent[rule.changed], rule.after.parent[rule.changed]))
+        near = np.concatenate(
+            (rule.changed, rule.before.parent[rule.changed], rule.after.parent[rule.changed])
+        )
         place = len(ordered)
         while place and len((above := ordered[place - 1]).changed) < len(rule.changed):
             if np.isin(above.changed, near).any():
@@ -130,7 +132,11 @@ def _entry(rule: Learned, source: str, target: str) -> dict[str, Any]:
     if warning := _warning(rule, sentences[:: len(sentences) // CHECKED_SENTENCES + 1], target):
         entry["warning"] = warning
     shortest = sentences[[(abs(rule.before.lengths[sentences] - 5)).argmin()]]
-    tested = {column_of(c.field) for part in (rule.rule.pattern, *rule.rule.pattern.without) for c in part.conditions}
+    tested = {
+        column_of(c.field)
+        for part in (rule.rule.pattern, *rule.rule.pattern.without)
+        for c in part.conditions
+    }
     extra = tuple(name for name in EXTRA if name in tested)
     example = {side: write_example(getattr(rule, side).take(shortest), extra) for side in ("before", "after")}
     return entry | rule.draft.body() | {"examples": [example]}
@@ -139,7 +145,10 @@ def _entry(rule: Learned, source: str, target: str) -> dict[str, Any]:
 def _evidence(rule: Learned, source: str, target: str) -> str:
     weighed, sites = rule.weighed, rule.weighed.candidate.sites
     outcomes = [sites.outcome.codes[weighed.inside[sites.side[weighed.inside] == side]] for side in (0, 1)]
-    old, new = ([int((each == code).sum()) for each in outcomes] for code in (weighed.candidate.old, weighed.candidate.new))
+    old, new = (
+        [int((each == code).sum()) for each in outcomes]
+        for code in (weighed.candidate.old, weighed.candidate.new)
+    )
     text = f"Changes {len(rule.changed):,} words. "
     if sites.paired:
         text += f"In shared sentences {target} makes this change in {new[1]:,} of {old[0]:,} cases."
@@ -167,7 +176,10 @@ def _layout(entry: dict[str, Any]) -> str:
     lines = []
     for key, value in entry.items():
         if key in ("match", "set"):
-            lines += [f"{key}:", *(f"  {word}: {dump_yaml(each, inline=True)}" for word, each in value.items())]
+            lines += [
+                f"{key}:",
+                *(f"  {word}: {dump_yaml(each, inline=True)}" for word, each in value.items()),
+            ]
         elif key == "without":
             lines += [f"{key}:", *(f"  - {dump_yaml(clause, inline=True)[1:-1]}" for clause in value)]
         elif key in ("swap", "move"):

@@ -181,7 +181,9 @@ class AttachmentView(View):
         geometry = {
             "order": _flag((word > upper) * 4 + (word > lower) * 2 + (upper > lower), ORDERS),
             "adjacent": _flag(abs(word - lower) == 1),
-            "closest": _flag(np.append(places, len(parent) ** 2)[places.searchsorted(first, "right")] >= last),
+            "closest": _flag(
+                np.append(places, len(parent) ** 2)[places.searchsorted(first, "right")] >= last
+            ),
         }
         outcome = _flag(parent[word] == lower, ["upper", "lower"])
         return _sites(corpus, {"word": word, "upper": upper, "lower": lower}, geometry, outcome)

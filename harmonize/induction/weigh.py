@@ -88,7 +88,10 @@ def _same_shape(candidate: Candidate, inside: Ints) -> bool:
     if not candidate.view.keeps_tree:
         return True
     outcome, side = sites.outcome.codes[inside], sites.side[inside]
-    ours, theirs = inside[(outcome == candidate.old) & (side == 0)], inside[(outcome == candidate.new) & (side == 1)]
+    ours, theirs = (
+        inside[(outcome == candidate.old) & (side == 0)],
+        inside[(outcome == candidate.new) & (side == 1)],
+    )
     for kind in sites.corpus.dependent_kinds:
         has = sites[f"word.has.{kind}"].codes
         here, there = has[ours].mean(), has[theirs].mean()
@@ -134,7 +137,9 @@ def _strata(candidate: Candidate, sites: Sites) -> list[Ints]:
     following = sites.corpus.next_tag[sites.roles[candidate.view.followed[-1]]]
     core = group(base, following, *(sites[name].codes for name in candidate.view.core))[0]
     names = {template[-1] for template in candidate.view.templates(sites.corpus) if template} - set(used)
-    return [base, core] + [group(each, sites[name].codes)[0] for name in sorted(names) for each in (base, core)]
+    return [base, core] + [
+        group(each, sites[name].codes)[0] for name in sorted(names) for each in (base, core)
+    ]
 
 
 def _same_words(candidate: Candidate, inside: Ints, role: str) -> tuple[float, float]:

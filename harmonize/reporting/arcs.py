@@ -60,7 +60,9 @@ def lay_out(example: Example) -> Diagram:
             middle = token.x - way * min(abs(token.x - start) // 2, 120)
         arcs.append(Arc(path, word.deprel, middle, top - 3, token.mark is not None))
     named = any(example.marks.values())
-    return Diagram(right, base + (56 if named else 42), base, tokens, sorted(arcs, key=lambda arc: arc.marked))
+    return Diagram(
+        right, base + (56 if named else 42), base, tokens, sorted(arcs, key=lambda arc: arc.marked)
+    )
 
 
 def _tokens(example: Example) -> tuple[list[Token], int]:
@@ -70,7 +72,9 @@ def _tokens(example: Example) -> tuple[list[Token], int]:
     edge = 0
     for word in example.words[::step]:
         mark = example.marks.get(word.id)
-        size = round(max(FORM_CELL * width(word.form), SMALL_CELL * max(len(word.upos), width(mark or "")))) + 10
+        size = (
+            round(max(FORM_CELL * width(word.form), SMALL_CELL * max(len(word.upos), width(mark or "")))) + 10
+        )
         x = edge + max(size, round(SMALL_CELL * len(word.deprel))) // 2 + 2
         if tokens:
             last = tokens[-1].word

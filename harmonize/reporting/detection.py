@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
-from os.path import commonpath, relpath
+from os.path import relpath
 from pathlib import Path
 from typing import TypeVar
 
@@ -48,7 +48,10 @@ def theta_section(pairs: Sequence[ThetaPair], title: str = "") -> Section:
 
 
 def theta_details(pair: ThetaPair) -> list[Section]:
-    genres = [{pair.a: p["a"], pair.b: p["b"], "theta": f"{p['theta']:.3f}", "limit": p["limit"]} for p in pair.genre_pairs]
+    genres = [
+        {pair.a: p["a"], pair.b: p["b"], "theta": f"{p['theta']:.3f}", "limit": p["limit"]}
+        for p in pair.genre_pairs
+    ]
     trigrams = [
         {"trigram": t["trigram"], "contribution": f"{t['contribution']:.3f}"}
         | {f"% in {pair.a}": t["percent_a"], f"% in {pair.b}": t["percent_b"]}
@@ -73,19 +76,26 @@ def top_trigrams(treebanks: Sequence[Row]) -> Section:
 def detection_text(result: Detection, *, top: int, details: bool) -> str:
     words, languages = sum(t["words"] for t in result.treebanks), {t["language"] for t in result.treebanks}
     names = [printable(treebank["name"]) for treebank in result.treebanks]
-    compared = ", ".join(names) if len(names) <= 6 else f"{len(names)} treebanks in {len(languages)} language(s)"
+    compared = (
+        ", ".join(names) if len(names) <= 6 else f"{len(names)} treebanks in {len(languages)} language(s)"
+    )
     blocks = [f"Compared {compared} ({words:,} words)."]
 
     def cut(title: str, items: Sequence[T]) -> tuple[str, Sequence[T]]:
         shown = items[: top or None]
-        return f"{title}: {f'top {len(shown)} of ' if len(shown) < len(items) else ''}{len(items) or 'none'}", shown
+        return (
+            f"{title}: {f'top {len(shown)} of ' if len(shown) < len(items) else ''}{len(items) or 'none'}",
+            shown,
+        )
 
     if "constructions" in result.methods:
         alike: dict[object, list[Finding]] = {}
         for number, finding in enumerate(result.constructions):
             alike.setdefault((finding.language, finding.keys[0]) if top else number, []).append(finding)
         title, groups = cut("Contradicting constructions", list(alike.values()))
-        blocks.append("\n".join([title, *(line for n, g in enumerate(groups, 1) for line in _finding(n, g, details))]))
+        blocks.append(
+            "\n".join([title, *(line for n, g in enumerate(groups, 1) for line in _finding(n, g, details))])
+        )
     if "mbd" in result.methods:
         title, rows = cut("Branching direction (MBD)", result.mbd)
         blocks.append(as_text(Section(title, [_mbd_row(row, details) for row in rows])))
@@ -98,7 +108,9 @@ def detection_text(result: Detection, *, top: int, details: bool) -> str:
             blocks += [as_text(top_trigrams(treebanks)) for treebanks in groups_of]
     if "inventories" in result.methods:
         title, gaps = cut("Inventories", result.inventories)
-        blocks.append(as_text(Section(title, [{"words": gap.words, "difference": gap.summary} for gap in gaps])))
+        blocks.append(
+            as_text(Section(title, [{"words": gap.words, "difference": gap.summary} for gap in gaps]))
+        )
     return "\n\n".join([*blocks, "\n".join(_next_steps(result))])
 
 
@@ -128,14 +140,17 @@ def _mbd_row(row: MbdRow, details: bool) -> Row:
 def arguments(result: Detection, name: str) -> list[str]:
     """How to name a treebank on the command line: its folder if that is all it is, else its files."""
     files = result.paths[name]
-    if len(files) > 1 and len(conllu_files(folder := Path(commonpath(files) or "."))) == len(files):
-        files = [str(folder)]
+    folders = {Path(file).parent for file in files}
+    if len(folders) == 1 and (len(files) > 1 or min(folders).name.startswith("UD_")):
+        files = [str(min(folders))] if list(map(str, conllu_files(min(folders)))) == files else files
     return [min(file, relpath(file), key=len) for file in files]
 
 
 def search_command(result: Detection, finding: Finding) -> str:
     paths = [*arguments(result, finding.a), *arguments(result, finding.b)]
-    by = {"tag": ["w.upos"]}.get(finding.kind, ["w.deprel", *(["n.deprel"] if "just_after" in finding.pattern else [])])
+    by = {"tag": ["w.upos"]}.get(
+        finding.kind, ["w.deprel", *(["n.deprel"] if "just_after" in finding.pattern else [])]
+    )
     return shlex.join(["harmonize", "search", finding.pattern, *paths, *(f"--by={key}" for key in by)])
 
 

@@ -42,7 +42,12 @@ def detection_page(result: "Detection") -> str:
 
     def branching(row: Any) -> Chart:
         points = [
-            Point(detection.short_name(t.name, row.language), t.right, f"{t.right:.2f} of {t.count:,}", (t.low, t.high))
+            Point(
+                detection.short_name(t.name, row.language),
+                t.right,
+                f"{t.right:.2f} of {t.count:,}",
+                (t.low, t.high),
+            )
             for t in sorted(row.treebanks, key=lambda treebank: treebank.name)
         ]
         return Chart(points, 0, 1, (0, 0.5, 1), 120)
@@ -68,7 +73,9 @@ def search_page(result: "SearchResult", pattern: str) -> str:
 def conversion_page(result: "Conversion", source: str) -> str:
     from harmonize.reporting.rewriting import cell_changes, conversion_sections
 
-    return _render("convert", result=result, source=source, sections=conversion_sections(result), cells=cell_changes)
+    return _render(
+        "convert", result=result, source=source, sections=conversion_sections(result), cells=cell_changes
+    )
 
 
 def experiment_page(result: "ExperimentResult") -> str:
@@ -76,19 +83,27 @@ def experiment_page(result: "ExperimentResult") -> str:
 
     def difference(row: Row) -> Point:
         label = f"{row['condition']} on {row['test']}, {row['tags']} tags"
-        return Point(label, row["difference"], f"{row['difference']:+.2f}, {row['verdict']}", (row["low"], row["high"]))
+        return Point(
+            label, row["difference"], f"{row['difference']:+.2f}, {row['verdict']}", (row["low"], row["high"])
+        )
 
     def relations(rows: list[Row]) -> Chart:
         shown = sorted(rows[:CHARTED_RELATIONS], key=lambda row: -row["change"])
-        return Chart.around_zero([Point(f"{r['relation']} ({r['gold']:,})", r["change"], f"{r['change']:+.1f}") for r in shown])
+        return Chart.around_zero(
+            [Point(f"{r['relation']} ({r['gold']:,})", r["change"], f"{r['change']:+.1f}") for r in shown]
+        )
 
     studies = []
-    for section, (key, rows) in zip(las_sections(result), grouped(result.summary, "study", "preset").items(), strict=True):
+    for section, (key, rows) in zip(
+        las_sections(result), grouped(result.summary, "study", "preset").items(), strict=True
+    ):
         points = [difference(row) for row in rows if row["difference"] is not None]
         changes = grouped(result.relation_changes, "study", "preset").get(key, [])
         charts = {
             f"{condition} against {baseline} on {test}, {tags} tags": relations(each)
-            for (condition, baseline, test, tags), each in grouped(changes, "condition", "baseline", "test", "tags").items()
+            for (condition, baseline, test, tags), each in grouped(
+                changes, "condition", "baseline", "test", "tags"
+            ).items()
         }
         studies.append((section, Chart.around_zero(points) if points else None, charts))
     return _render("experiment", result=result, studies=studies, notes=notes(result))

@@ -24,7 +24,9 @@ def search_sections(result: SearchResult, top: int) -> list[Section]:
             if not top or seen[row["pattern"], row["treebank"]] <= top:
                 rows.append(row | hidden)
         more = seen.total() - len(rows)
-        sections.append(Section(f"By {', '.join(result.by)}", rows, f"{more:,} more; see --top" if more else ""))
+        sections.append(
+            Section(f"By {', '.join(result.by)}", rows, f"{more:,} more; see --top" if more else "")
+        )
     return sections
 
 
@@ -32,7 +34,9 @@ def search_text(result: SearchResult, *, top: int, trees: int) -> str:
     blocks = [as_text(section) for section in search_sections(result, top)]
     for hits in result.hits:
         for example in hits.examples[:trees]:
-            blocks.append(f"{printable(f'{hits.treebank}, {example.sent_id} ({hits.pattern})')}\n{draw(example)}")
+            blocks.append(
+                f"{printable(f'{hits.treebank}, {example.sent_id} ({hits.pattern})')}\n{draw(example)}"
+            )
     return "\n\n".join(blocks)
 
 
@@ -62,7 +66,9 @@ def conversion_warnings(result: Conversion) -> Iterator[str]:
 
 def cell_changes(change: Change) -> list[str]:
     words = change.before.words
-    return [f"{word} {words[word - 1].form}: {column} {old} → {new}" for word, column, old, new in change.cells]
+    return [
+        f"{word} {words[word - 1].form}: {column} {old} → {new}" for word, column, old, new in change.cells
+    ]
 
 
 def changes_text(result: Conversion, limit: int | None) -> Iterator[str]:

@@ -21,7 +21,9 @@ def score_sections(scores: Scores) -> list[Section]:
 
 def comparison_sections(comparison: Comparison) -> list[Section]:
     rows = [
-        {"metric": row["metric"].upper(), "A": row["a"], "B": row["b"]} | _test(row) | {"B is": row["verdict"]}
+        {"metric": row["metric"].upper(), "A": row["a"], "B": row["b"]}
+        | _test(row)
+        | {"B is": row["verdict"]}
         for row in comparison.rows()
     ]
     moved = [
@@ -69,7 +71,10 @@ def las_sections(result: ExperimentResult) -> Iterator[Section]:
         title = f"LAS: {study}, {preset} preset" + (f", mean ± sd of {seeds} seeds" if seeds > 1 else "")
         if len({row["train"] for row in rows}) > 1:
             by_train = grouped(rows, "tags", "train").items()
-            table = [{"tags": t, "train": name} | {row["test"]: _las(row) for row in each} for (t, name), each in by_train]
+            table = [
+                {"tags": t, "train": name} | {row["test"]: _las(row) for row in each}
+                for (t, name), each in by_train
+            ]
             yield Section(title, table)
             continue
         table = [
@@ -95,7 +100,10 @@ def experiment_sections(result: ExperimentResult) -> list[Section]:
         focus += [row for row in rows if row["focus"]]
         if rows[0]["tags"] == result.summary[0]["tags"] and rows[0]["train"] != rows[0]["condition"]:
             others += [row for row in rows if not row["focus"] and row["change"]][:TOP_MOVED]
-    relations = [_relations("F1 of the converted relations", focus), _relations("Other relations that moved most", others)]
+    relations = [
+        _relations("F1 of the converted relations", focus),
+        _relations("Other relations that moved most", others),
+    ]
     return [*las_sections(result), *(section for section in relations if section.rows), *notes(result)]
 
 
@@ -104,8 +112,17 @@ def _relations(title: str, rows: list[Row]) -> Section:
     constant = {key: rows[0][key] for key in keys[1:] if len({row[key] for row in rows}) == 1}
     table = [
         {key: row[key] for key in (*keys, "relation") if key not in constant}
-        | {"gold words": row["gold"], "before": row["a"], "after": row["b"], "change": f"{row['change']:+.2f}"}
-        | ({"paper before": row["published_a"], "paper after": row["published_b"]} if row["tags"] == "gold" else {})
+        | {
+            "gold words": row["gold"],
+            "before": row["a"],
+            "after": row["b"],
+            "change": f"{row['change']:+.2f}",
+        }
+        | (
+            {"paper before": row["published_a"], "paper after": row["published_b"]}
+            if row["tags"] == "gold"
+            else {}
+        )
         for row in rows
     ]
     settings = ", ".join(f"{key}: {value}" for key, value in constant.items())
@@ -117,10 +134,16 @@ def notes(result: ExperimentResult) -> list[Section]:
     treated = {"drop-test": "dropped from the test", "drop-train": "dropped from training", "keep": "kept"}
     for row in result.repeats:
         if row["short"]:
-            lines.append(f"{row['study']}: {row['short']} short sentence(s) of {row['test']} also occur in training.")
+            lines.append(
+                f"{row['study']}: {row['short']} short sentence(s) of {row['test']} also occur in training."
+            )
         if row["long"]:
-            lines.append(f"{row['study']}: {row['long']} longer repeat(s) in {row['test']} were {treated[row['overlap']]}.")
+            lines.append(
+                f"{row['study']}: {row['long']} longer repeat(s) in {row['test']} were {treated[row['overlap']]}."
+            )
     if any(row["seeds"] == 1 and row["baseline"] for row in result.summary):
-        lines.append("With one seed, an interval covers the choice of test sentences only. Add --seeds 1,2,3.")
+        lines.append(
+            "With one seed, an interval covers the choice of test sentences only. Add --seeds 1,2,3."
+        )
     lines += [f"Failed: {job['kind']} for {job['job']}: {job['error']}" for job in result.failures]
     return [Section("Notes", [], "\n".join(dict.fromkeys(lines)))] if lines else []

@@ -33,7 +33,9 @@ class Section:
     @property
     def columns(self) -> list[str]:
         """Those with a value in some row."""
-        return [name for name in _columns(self.rows) if any(row.get(name) not in (None, "") for row in self.rows)]
+        return [
+            name for name in _columns(self.rows) if any(row.get(name) not in (None, "") for row in self.rows)
+        ]
 
     def cells(self) -> list[list[str]]:
         """The heading, then each row, as text for people."""
@@ -75,7 +77,10 @@ def as_text(section: Section) -> str:
         widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
         for row in cells:
             gaps = (" " * (size - width(cell)) for cell, size in zip(row, widths, strict=True))
-            padded = (gap + cell if right else cell + gap for cell, gap, right in zip(row, gaps, numeric, strict=True))
+            padded = (
+                gap + cell if right else cell + gap
+                for cell, gap, right in zip(row, gaps, numeric, strict=True)
+            )
             lines.append(("  " + "  ".join(padded)).rstrip())
     return "\n".join(lines + [f"  {printable(line)}" for line in section.note.splitlines()])
 
@@ -91,7 +96,9 @@ def as_tsv(rows: list[Row]) -> str:
 
     columns, buffer = _columns(rows), io.StringIO()
     writer = csv.writer(buffer, delimiter="\t", lineterminator="\n")
-    writer.writerows([map(cell, columns), *([cell(row.get(name)) for name in columns] for row in rows)] if rows else [])
+    writer.writerows(
+        [map(cell, columns), *([cell(row.get(name)) for name in columns] for row in rows)] if rows else []
+    )
     return buffer.getvalue()
 
 
@@ -119,7 +126,15 @@ def as_latex(section: Section) -> str:
     heading, *rows = (" & ".join(map(escape, row)) + r" \\\relax" for row in section.cells())
     alignment = "".join("r" if right else "l" for right in section.numeric())
     rows[-1], heading = (line.removesuffix(r"\relax") for line in (rows[-1], heading))
-    body = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", heading, r"\hline", *rows, r"\hline", r"\end{tabular}"]
+    body = [
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\hline",
+        heading,
+        r"\hline",
+        *rows,
+        r"\hline",
+        r"\end{tabular}",
+    ]
     return "\n".join([r"\begin{table}", r"\centering", *body, rf"\caption{{{caption}}}", r"\end{table}"])
 
 

@@ -12,7 +12,9 @@ WINDOW = 3
 def snippet(example: Example) -> str:
     """The marked words in brackets, with a few words around them."""
     first, last = min(example.marks) - WINDOW, max(example.marks) + WINDOW
-    shown = [f"[{w.form}]" if w.id in example.marks else w.form for w in example.words if first <= w.id <= last]
+    shown = [
+        f"[{w.form}]" if w.id in example.marks else w.form for w in example.words if first <= w.id <= last
+    ]
     return printable(" ".join(["…"] * (first > 1) + shown + ["…"] * (last < len(example.words))))
 
 
@@ -26,8 +28,12 @@ def draw(example: Example) -> str:
     nodes = [root]
     for word in example.words:
         mark = f" ◀ {example.marks[word.id]}" if word.id in example.marks else ""
-        nodes.append(root.create_child(form=printable(f"{word.form} {word.upos} {word.deprel}{mark}".rstrip())))
-    drawer = TextModeTrees(attributes="form", color=False, print_sent_id=False, print_text=False, add_empty_line=False)
+        nodes.append(
+            root.create_child(form=printable(f"{word.form} {word.upos} {word.deprel}{mark}".rstrip()))
+        )
+    drawer = TextModeTrees(
+        attributes="form", color=False, print_sent_id=False, print_text=False, add_empty_line=False
+    )
     try:
         for word in example.words:
             nodes[word.id].parent = nodes[word.head]

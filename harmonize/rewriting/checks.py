@@ -28,7 +28,10 @@ class Checks:
 
     def add(self, chunk: Chunk, table: Table, edited: Table, converted: bytes) -> None:
         trees = table.trees().nonzero()[0]
-        for tally, words, data in ((self.before, table, chunk.padded[: chunk.size]), (self.after, edited, converted)):
+        for tally, words, data in (
+            (self.before, table, chunk.padded[: chunk.size]),
+            (self.after, edited, converted),
+        ):
             words = words.take(trees)
             tally["non-projectivity", "trees"] += non_projective_trees(words)
             tally.update({("guidelines", test): n for test, n in guideline_bugs(words).items()})

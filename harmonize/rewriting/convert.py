@@ -109,7 +109,9 @@ def _targets(files: list[File], folder: Path | None, output: Path) -> list[Path]
 def _copy_companions(files: list[File], targets: list[Path]) -> None:
     """The README names the genres, and the licence has to travel with the data."""
     pairs = zip(files, targets, strict=True)
-    for source, target in {file.parent: target.parent for file, target in pairs if isinstance(file, Path)}.items():
+    for source, target in {
+        file.parent: target.parent for file, target in pairs if isinstance(file, Path)
+    }.items():
         for path in (path for pattern in _COMPANIONS for path in source.glob(pattern) if path.is_file()):
             if not (target / path.name).exists():
                 with staged(target / path.name) as partial:

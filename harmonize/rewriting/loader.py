@@ -8,7 +8,18 @@ from harmonize.errors import HarmonizeError
 from harmonize.places import find_yaml
 from harmonize.rewriting.edits import fits
 from harmonize.rewriting.examples import read_examples
-from harmonize.rewriting.model import NO_HEAD, Assignment, Edit, Link, Move, Pattern, Rehead, Rule, RuleSet, Swap
+from harmonize.rewriting.model import (
+    NO_HEAD,
+    Assignment,
+    Edit,
+    Link,
+    Move,
+    Pattern,
+    Rehead,
+    Rule,
+    RuleSet,
+    Swap,
+)
 from harmonize.rewriting.patterns import (
     Context,
     bound_name,

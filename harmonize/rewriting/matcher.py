@@ -153,7 +153,9 @@ class Matcher:
                 return word - 1 == other
             case "ancestor":
                 return dominates(table, other, word)
-        sides = [table.field(name, rows).map(str) for name, rows in zip(link.fields, (word, other), strict=True)]
+        sides = [
+            table.field(name, rows).map(str) for name, rows in zip(link.fields, (word, other), strict=True)
+        ]
         both = Column.concat(sides).codes
         return both[: len(word)] == both[len(word) :]
 

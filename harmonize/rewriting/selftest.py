@@ -27,7 +27,9 @@ def run_examples(rules: Rules) -> list[Outcome]:
 
 
 def _run(rules: Sequence[Rule], name: str, file: str, example: RuleExample) -> Outcome:
-    before, expected = (parse_example(text, file, example.line + 1) for text in (example.before, example.after))
+    before, expected = (
+        parse_example(text, file, example.line + 1) for text in (example.before, example.after)
+    )
     if len(broken := (~before.trees() & before.parsed).nonzero()[0]):
         raise before.fault(int(broken[0]))
     actual = apply_rules(before, rules)

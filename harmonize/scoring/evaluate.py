@@ -114,15 +114,24 @@ def score(gold: Table, system: Table, *, subtypes: bool = False) -> Scores:
     counts = {
         "las": (per_sentence(labelled), gold.lengths),
         "uas": (per_sentence(attached), gold.lengths),
-        "clas": (2 * per_sentence(labelled & content[0]), per_sentence(content[0]) + per_sentence(content[1])),
+        "clas": (
+            2 * per_sentence(labelled & content[0]),
+            per_sentence(content[0]) + per_sentence(content[1]),
+        ),
         "upos": (per_sentence(tagged), gold.lengths),
     }
     names = labels.values
-    totals = [np.bincount(codes, minlength=len(names)).tolist() for codes in (wanted, given, wanted[labelled])]
+    totals = [
+        np.bincount(codes, minlength=len(names)).tolist() for codes in (wanted, given, wanted[labelled])
+    ]
     relations = dict(sorted(zip(names, map(Counts, *totals), strict=True)))
     confused = attached & ~labelled
-    pairs, sizes = np.unique(wanted[confused].astype(np.int64) * len(names) + given[confused], return_counts=True)
-    ranked = sorted((-int(n), names[p // len(names)], names[p % len(names)]) for p, n in zip(pairs, sizes, strict=True))
+    pairs, sizes = np.unique(
+        wanted[confused].astype(np.int64) * len(names) + given[confused], return_counts=True
+    )
+    ranked = sorted(
+        (-int(n), names[p // len(names)], names[p % len(names)]) for p, n in zip(pairs, sizes, strict=True)
+    )
     return Scores(counts, relations, {(g, s): -n for n, g, s in ranked}, subtypes)
 
 

@@ -43,7 +43,12 @@ class Comparison(Tabular):
 
     def to_dict(self) -> Row:
         differences = {name: asdict(difference) for name, difference in self.differences.items()}
-        return {"a": self.a.to_dict(), "b": self.b.to_dict(), "differences": differences, "moved": self.moved()}
+        return {
+            "a": self.a.to_dict(),
+            "b": self.b.to_dict(),
+            "differences": differences,
+            "moved": self.moved(),
+        }
 
 
 def compare(gold: Source, a: Source, b: Source, *, subtypes: bool = False) -> Comparison:
@@ -58,7 +63,9 @@ def relation_changes(a: Sequence[Scores], b: Sequence[Scores]) -> list[Row]:
     """Mean F1 per relation on each side. Largest change first, weighted by the root of its frequency."""
     rows: list[Row] = []
     for name in sorted({name for run in (*a, *b) for name in run.relations}):
-        before, after = (float(np.mean([r.relations.get(name, Counts()).f1 for r in runs])) for runs in (a, b))
+        before, after = (
+            float(np.mean([r.relations.get(name, Counts()).f1 for r in runs])) for runs in (a, b)
+        )
         gold = a[0].relations.get(name, Counts()).gold
         rows.append({"relation": name, "gold": gold, "a": before, "b": after, "change": after - before})
     return sorted(rows, key=lambda row: -abs(row["change"]) * row["gold"] ** 0.5)
@@ -73,7 +80,9 @@ def paired_bootstrap(
     pooled = runs.sum(axis=1).reshape(4, -1)
     # Sentences with equal counts are interchangeable, so one multinomial draw resamples them all.
     gain = pooled[2] - pooled[0]
-    kinds, samples = group(pooled[1], pooled[3], gain - gain.min(), pooled[0] * (pooled[1] != pooled[3]).any())
+    kinds, samples = group(
+        pooled[1], pooled[3], gain - gain.min(), pooled[0] * (pooled[1] != pooled[3]).any()
+    )
     shares = np.bincount(kinds) / len(kinds)
     draws = _difference((rng.multinomial(len(kinds), shares, resamples) @ pooled[:, samples].T).T)
     if len(a) > 1:

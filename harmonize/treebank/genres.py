@@ -47,16 +47,23 @@ def compile_genre_pattern(pattern: str) -> re.Pattern[str]:
     return compiled
 
 
-def _labellers(treebank: Treebank, table: Table, pattern: str | None) -> Iterator[tuple[str, Callable[[str], str]]]:
+def _labellers(
+    treebank: Treebank, table: Table, pattern: str | None
+) -> Iterator[tuple[str, Callable[[str], str]]]:
     if pattern:
         search = compile_genre_pattern(pattern).search
         yield "pattern", lambda text: ((found := search(text)) and (found[1] or "").strip()) or UNLABELLED
     prefixes = {file.name.partition("-")[0] for file in treebank.files if isinstance(file, Path)}
     for name, entry in _bundled().items():
-        if re.fullmatch(name, treebank.name) or any(re.fullmatch(entry.get("prefix").text(), p) for p in prefixes):
+        if re.fullmatch(name, treebank.name) or any(
+            re.fullmatch(entry.get("prefix").text(), p) for p in prefixes
+        ):
             yield "bundled", _by_table(entry)
     if any("genre" in comments for comments in table["comments"].values):
-        yield "comment", lambda text: UNLABELLED if (genre := get_comment(text, "genre")) in (BLANK, "") else genre
+        yield (
+            "comment",
+            lambda text: UNLABELLED if (genre := get_comment(text, "genre")) in (BLANK, "") else genre,
+        )
 
 
 def _by_table(entry: Node) -> Callable[[str], str]:
@@ -77,6 +84,8 @@ def _readme_genres(treebank: Treebank) -> tuple[str, ...]:
     files = [file for file in treebank.files if isinstance(file, Path)]
     if files and (treebank.code or files[0].absolute().parent.name.startswith("UD_")):
         for readme in sorted(path for path in files[0].parent.glob("README*") if path.is_file()):
-            if line := re.search(r"^Genre:(.*)", readme.read_text("utf-8-sig", errors="replace"), re.MULTILINE):
+            if line := re.search(
+                r"^Genre:(.*)", readme.read_text("utf-8-sig", errors="replace"), re.MULTILINE
+            ):
                 return tuple(line[1].split())
     return ()

@@ -129,7 +129,9 @@ def _pool(parts: list[tuple[str, Treebank]]) -> list[Treebank]:
 
 def _settle_languages(treebanks: list[Treebank]) -> list[Treebank]:
     """One name per language code. Unnamed treebanks join the language if there is only one."""
-    names = {t.code: t.language for t in reversed(treebanks) if t.code and t.language not in (t.code, UNKNOWN)}
+    names = {
+        t.code: t.language for t in reversed(treebanks) if t.code and t.language not in (t.code, UNKNOWN)
+    }
     treebanks = [replace(t, language=names.get(t.code, t.language)) for t in treebanks]
     languages = {treebank.language for treebank in treebanks} - {UNKNOWN}
     if len(languages) == 1:

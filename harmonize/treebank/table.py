@@ -128,7 +128,9 @@ class Table:
         rows = slice(start, int(self.starts[sentence + 1]))
         form, upos, deprel = (self[name].texts(rows) for name in ("form", "upos", "deprel"))
         words = map(Word, self.ids(rows).tolist(), form, upos, self.heads(rows).tolist(), deprel)
-        return Example(self.sent_id(sentence), tuple(words), {int(r) - start + 1: m for r, m in marks.items()})
+        return Example(
+            self.sent_id(sentence), tuple(words), {int(r) - start + 1: m for r, m in marks.items()}
+        )
 
     def take(self, sentences: Ints) -> "Table":
         """Some sentences, in the order given."""

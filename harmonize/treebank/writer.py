@@ -87,7 +87,9 @@ def write_file(path: Path, content: str | bytes) -> None:
         stream.write(content.encode(errors="replace") if isinstance(content, str) else content)
 
 
-def refuse_overwrite(output: Path | None, inputs: Iterable[object], hint: str = "choose another name") -> None:
+def refuse_overwrite(
+    output: Path | None, inputs: Iterable[object], hint: str = "choose another name"
+) -> None:
     if output is not None and output.exists():
         for path in inputs:
             if isinstance(path, Path) and path.exists() and output.samefile(path):

@@ -1,0 +1,60 @@
+PYTHON ?= python3
+VENV ?= .venv
+PRESET ?= default
+BIN := $(VENV)/bin
+DATA := $(if $(UD),--data "$(UD)")
+NORTH := experiments/sample/UD_Synthetic-North
+SOUTH := experiments/sample/UD_Synthetic-South
+
+.PHONY: demo test lint wheel experiments results tables measure bench
+
+demo: $(VENV)/installed
+	$(BIN)/harmonize detect $(NORTH) $(SOUTH) --html build/demo/report.html
+	$(BIN)/harmonize suggest $(NORTH) $(SOUTH) -o build/demo/rules.yaml
+	$(BIN)/harmonize convert --rules build/demo/rules.yaml $(NORTH) -o build/demo/UD_Synthetic-North
+	$(BIN)/harmonize experiment demo --html build/demo/experiment.html
+	@echo "Open $(CURDIR)/build/demo/report.html"
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Build a wheel, install it in a new environment, and run the main job from another folder.
+wheel: $(VENV)/installed
+	rm -rf build/wheel
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir build/wheel .
+	PYTHON="$(PYTHON)" sh tests/installed.sh "$(CURDIR)"/build/wheel/harmonize-*.whl
+
+experiments: $(VENV)/installed
+	$(BIN)/harmonize experiment paper $(DATA) --preset $(PRESET) -o build/results --html build/results/paper.html
+
+# Rebuild the tables in experiments/results. The JSON files quote treebank sentences, so they stay out.
+results: $(VENV)/installed
+	$(BIN)/harmonize experiment paper $(DATA) --preset default --preset quick -o build/results
+	$(BIN)/harmonize experiment suggested $(DATA) -o build/results
+	$(BIN)/harmonize experiment merge $(DATA) -o build/results
+	cd build/results && cp paper.tsv paper-relations.tsv suggested.tsv merge.tsv *-summary.tsv "$(CURDIR)/experiments/results/"
+
+tables: $(VENV)/installed
+	$(BIN)/python -m benchmarks.paper_tables "$(UD)"
+
+measure: $(VENV)/installed-bench
+	for name in detection bundled_rules agreement rediscovery coverage; do $(BIN)/python -m benchmarks.$$name || exit 1; done
+
+bench: $(VENV)/installed-bench
+	$(BIN)/python -m benchmarks.speed $(PART)
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+$(VENV)/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	touch $@ $(VENV)/installed
