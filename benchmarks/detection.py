@@ -2,7 +2,7 @@
 
 import csv
 import sys
-from itertools import combinations
+from itertools import combinations, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -92,7 +92,7 @@ def recall():
                     hit = any(labels & {*each.relations, *each.tags} for each in findings(planted, clean))
                     cases.append((kind, words, hit))
     rows = []
-    for low, high in zip(BINS, BINS[1:], strict=False):
+    for low, high in pairwise(BINS):
         row = {"words affected": f"{low} to {high - 1}" if high < BINS[-1] else f"{low} or more"}
         for kind in (*dict.fromkeys(kind for kind, _, _ in PLANTS.values()), "all"):
             hits = [hit for each, words, hit in cases if kind in (each, "all") and low <= words < high]

@@ -56,6 +56,7 @@ def convert(
         check=check,
         samples=max(shown, HTML_SENTENCES) if html and trees is None else shown,
     )
+    sys.stdout.flush()
     if html:
         from harmonize.reporting.pages import conversion_page
 

@@ -31,9 +31,8 @@ def test_rules(
     """Run the examples in rule files; exit 1 if one fails."""
     from harmonize.rewriting.selftest import run_examples
 
-    outcomes = [
-        each for file in files or sorted(bundled("rules").glob("*.yaml")) for each in run_examples(file)
-    ]
+    chosen = files or sorted(map(str, bundled("rules").glob("*.yaml")))
+    outcomes = [each for file in chosen for each in run_examples(file)]
     failures = [printable(f"{o.file}:{o.line}: {o.rule}: {o.failure}") for o in outcomes if o.failure]
     total = f"{len(outcomes) - len(failures)} example(s) passed, {len(failures)} failed"
     print(

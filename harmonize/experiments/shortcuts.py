@@ -45,7 +45,7 @@ def pair_spec(
     conditions: dict[str, tuple[Data, ...]] = {name: (each,) for name, each in versions.items()}
     if merge:
         merged = {f"merged-{name}".removesuffix("-original"): (each, own) for name, each in versions.items()}
-        conditions = {"target-only": (own,)} | merged
+        conditions = {"target-only": (own,), **merged}
     if ablate and len(versions) == 1:
         raise HarmonizeError("--ablate needs --rules or --suggest")
     study = Study(conditions, (test,), ablate=list(conditions)[-1] if ablate else "")

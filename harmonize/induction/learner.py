@@ -72,8 +72,8 @@ def _all_sites(corpus: Corpus, view: View) -> Iterator[Sites]:
     sites = view.sites(corpus)
     yield sites
     words = next(iter(sites.roles.values()))
-    shared = (words < corpus.split).nonzero()[0]
-    shared = sites.take(shared[corpus.twin[words[shared]] >= 0])
+    own = (words < corpus.split).nonzero()[0]
+    shared = sites.take(own[corpus.twin[words[own]] >= 0])
     yield shared.pair(view.outcome_in_twin(shared), sites)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from harmonize.detection.statistics import g_statistic
 from harmonize.induction.sites import Context, Sites, Template, is_lexical
 from harmonize.induction.views import View
-from harmonize.treebank.arrays import Bools, Floats, Ints, best_per_group, group
+from harmonize.treebank.arrays import Bools, Ints, best_per_group, group
 from harmonize.treebank.column import Column
 from harmonize.treebank.scheme import BLANK
 
@@ -86,7 +86,7 @@ def scan(view: View, sites: Sites, template: Template) -> Iterator[Candidate]:
             yield Candidate(view, sites, tuple(zip(template, values, strict=True)), old, new, *evidence)
 
 
-def _confirmation(counts: Ints, totals: Floats, pools: Ints, proposed: Bools, fold: int) -> Floats:
+def _confirmation(counts: Ints, totals: Ints, pools: Ints, proposed: Bools, fold: int) -> Ints:
     """Per pool, the evidence in one fold for the cells that the other proposed, less a point for each."""
     own, whole = counts[proposed, :, fold], totals[proposed, :, fold]
     g = g_statistic(own[:, 0], whole[:, 0], own[:, 1], whole[:, 1]) - (whole.min(axis=1) > 0)

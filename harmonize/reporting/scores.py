@@ -77,7 +77,7 @@ def las_sections(result: ExperimentResult) -> Iterator[Section]:
             ]
             yield Section(title, table)
             continue
-        table = [
+        lines: list[Row] = [
             {key: row[key] for key in ("test", "tags", "condition")}
             | {"LAS": _las(row), "paper": row["published"] if row["tags"] == "gold" else None}
             | _test(row)
@@ -86,8 +86,8 @@ def las_sections(result: ExperimentResult) -> Iterator[Section]:
         ]
         baselines = {row["baseline"] for row in rows} - {None}
         if len(baselines) == 1:
-            table = [row | {"against": None} for row in table]
-        yield Section(title, table)
+            lines = [row | {"against": None} for row in lines]
+        yield Section(title, lines)
 
 
 def _las(row: Row) -> str:

@@ -148,7 +148,7 @@ def _read_move(node: Node, pattern: Pattern, context: Context) -> Move:
 def _read_rehead(node: Node, pattern: Pattern, context: Context) -> Rehead:
     keys = node.mapping(("word", "deprel", "udeprel", *REHEAD_CHOICES), ("word", "head", "dependents"))
     word = bound_name(keys["word"], keys["word"].text(), pattern.names)
-    labels = {key: keys[key] for key in ("deprel", "udeprel") if key in keys}
+    labels = {key: value for key, value in keys.items() if key in ("deprel", "udeprel")}
     arcs = read_words({word: Node(labels, node.file, node.line)}, (), context)
     if not arcs.conditions or arcs.links:
         raise HarmonizeError("'rehead' needs the group's label, as in 'udeprel: flat'", node.file, node.line)

@@ -1,5 +1,6 @@
 """The one matcher: a pattern is a series of joins on the word table."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -112,7 +113,7 @@ class Matcher:
         counts = keys.searchsorted(wanted, "right") - low
         self._spend(sentence[firsts], np.add.reduceat(counts, firsts))
         cuts = [*run_starts(counts.cumsum() // BATCH).nonzero()[0].tolist(), len(counts)]
-        for start, end in zip(cuts, cuts[1:], strict=False):
+        for start, end in itertools.pairwise(cuts):
             part = {name: bound[start:end].repeat(counts[start:end]) for name, bound in matches.items()}
             yield part | {step.name: rows[spans(low[start:end], counts[start:end])]}
 

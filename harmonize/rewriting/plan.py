@@ -27,8 +27,8 @@ def plan(pattern: Pattern) -> tuple[Step, ...]:
     conditions = tuple(condition for condition in pattern.conditions if condition.word in bound)
     steps = [Step("", "", "", conditions, tuple(k for k in pattern.links if k.names <= set(bound)))]
     while waiting := [name for name in pattern.names if name not in bound]:
-        options = [(route, name, *rest) for name in waiting for route, *rest in _routes(name, bound, pattern)]
-        route, name, origin, used = min(options, key=lambda option: ROUTES.index(option[0]))
+        options = [(name, way) for name in waiting for way in _routes(name, bound, pattern)]
+        name, (route, origin, used) = min(options, key=lambda option: ROUTES.index(option[1][0]))
         bound.append(name)
         links = [k for k in pattern.links if name in k.names and k.names <= set(bound) and k is not used]
         conditions = tuple(condition for condition in pattern.conditions if condition.word == name)

@@ -1,5 +1,6 @@
 """The in-memory form of a treebank: one row per syntactic word."""
 
+import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -174,7 +175,7 @@ def concat(tables: Sequence[Table]) -> Table:
 def sentence_keys(table: Table) -> list[str]:
     """Each sentence's words as one string, to recognise it in another treebank."""
     forms, starts = table["form"].texts(), table.starts.tolist()
-    return ["\t".join(forms[start:end]) for start, end in zip(starts, starts[1:], strict=False)]
+    return ["\t".join(forms[start:end]) for start, end in itertools.pairwise(starts)]
 
 
 def is_blanked(sentence_key: str) -> bool:

@@ -148,7 +148,7 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n
     ("rules", "words", "message"),
     [
         (LAUGHS, 1, "once aliases are expanded"),
-        ("[" * 100_000, 1, "levels deep"),
+        ("[" * 200 + "]" * 200, 1, "levels deep"),
         (rule("match: {" + "".join(f"w{n}: {{}}, " for n in range(33)) + "}"), 1, "at most 32 words"),
         (rule("match: {a: {}, b: {}, c: {}, d: {}, e: {}, f: {}}"), 300, "candidate matches"),
         (AMOD, 200_000, "more than 10,000 words"),

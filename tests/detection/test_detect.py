@@ -76,7 +76,7 @@ def test_filters_and_data_frames():
     result = harmonize.detect([NORTH, SOUTH], relations=["cc"], languages=["qsy"])
     assert list(result.to_pandas("mbd")["relation"]) == ["cc"]
     assert [finding.relations for finding in result.constructions] == [["cc"]]
-    for options, hint in (({"languages": ["Syntetic"]}, "Synthetic"), ({"relations": ["ojb"]}, "obj")):
+    for options, hint in (({"languages": ["Syntetic"]}, "Synthetic"), ({"relations": ["objj"]}, "obj")):
         with pytest.raises(HarmonizeError, match=f"Did you mean '{hint}'"):
             harmonize.detect([NORTH, SOUTH], **options)
 

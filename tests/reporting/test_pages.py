@@ -1,5 +1,6 @@
 """The four pages, in headless Chromium."""
 
+import itertools
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
@@ -69,7 +70,7 @@ def test_a_long_sentence_is_legible_in_any_script(browser, form, backwards):
     ) as page:
         spans = boxes(page, ".tree .f")[:: -1 if backwards else 1]
         assert len(spans) == 100
-        assert all(left[1] < right[0] for left, right in zip(spans, spans[1:], strict=False))
+        assert all(left[1] < right[0] for left, right in itertools.pairwise(spans))
         assert "noun" in page.locator(".tree .on text").all_text_contents()
         page.locator(".wide").scroll_into_view_if_needed()
         page.wait_for_timeout(300)

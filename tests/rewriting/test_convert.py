@@ -87,5 +87,8 @@ def test_checks_report_what_gets_worse():
 
 @given(treebanks())
 def test_non_projectivity_equals_udapis(text):
-    expected = sum(any(node.is_nonprojective() for node in tree.descendants) for tree in document(text).trees)
+    expected = sum(
+        any(node.is_nonprojective() for node in tree.descendants)
+        for tree in document(text.replace("# sent_id = s\n", "")).trees
+    )
     assert non_projective_trees(read([text.encode()])) == expected
