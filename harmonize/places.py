@@ -1,4 +1,4 @@
-"""Where bundled files and the user's cache are."""
+"""What the machine offers: the bundled files, the user's cache and the cores."""
 
 import os
 from pathlib import Path
@@ -37,3 +37,7 @@ def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("harmonize")
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -170,7 +170,7 @@ def _pair_up(children: list[Node]) -> dict[str, Node]:
     return merged | own
 
 
-class _Dumper(yaml.SafeDumper):
+class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
     """Writes text of several lines as a block."""
 
 

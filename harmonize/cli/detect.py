@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from harmonize.cli import common
+from harmonize.places import available_cores
 
 
 class Method(StrEnum):
@@ -38,6 +39,9 @@ def detect(
     save_baseline: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Accept the present disagreements in this file.")
     ] = None,
+    jobs: Annotated[
+        int | None, typer.Option("--jobs", "-j", min=1, help="Languages at once. Default: up to 4.")
+    ] = None,
     html: common.HtmlOption = None,
     output: common.FormatOption = common.Format.table,
 ) -> None:
@@ -56,6 +60,7 @@ def detect(
         all_relations=all_relations,
         genre_pattern=genre_pattern,
         paper_allowance=paper_allowance,
+        jobs=jobs or min(available_cores(), 4),
     )
     for note in result.notes:
         common.say(note)

@@ -1,6 +1,7 @@
 """Word beginnings and endings, with a length that suits the script."""
 
 import re
+from operator import itemgetter
 
 import numpy as np
 
@@ -17,7 +18,7 @@ def affixes(forms: Column, *, ending: bool) -> Column:
         shares = np.bincount(Column.of([form[cut].lower() for form in sample]).codes) / len(sample)
         if np.exp(-(shares * np.log(shares)).sum()) >= MIN_PERPLEXITY:
             break
-    return forms.map(lambda form: form[cut])
+    return forms.map(itemgetter(cut))
 
 
 def affix_regex(values: list[str], *, ending: bool) -> dict[str, str]:

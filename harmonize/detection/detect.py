@@ -1,7 +1,9 @@
 """Run the detectors on each language in turn."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harmonize.detection.constructions import find_phenomena
@@ -28,6 +30,15 @@ _COLUMNS = {
     "inventories": (*_TREES, "lemma", "xpos", "feats"),
 }
 _MAX_FAULTS = 3  # named per treebank; all are counted
+
+
+@dataclass(frozen=True)
+class _Options:
+    methods: tuple[str, ...]
+    subtypes: bool
+    all_relations: bool
+    genre_pattern: str | None
+    allowance: bool
 
 
 @dataclass
@@ -68,37 +79,27 @@ def detect(
     all_relations: bool = False,
     genre_pattern: str | None = None,
     paper_allowance: bool = False,
+    jobs: int = 1,
 ) -> Detection:
     """Compare the treebanks of each language in some files, folders or a release.
 
     ``subtypes`` and ``all_relations`` widen MBD. ``genre_pattern`` and ``paper_allowance`` concern θ_pos.
+    ``jobs`` is how many processes share the languages.
     """
     wanted, relations = _several(methods), _several(relations)
     for method in set(wanted) - set(METHODS):
         raise HarmonizeError(f"unknown method '{method}'. {did_you_mean(method, METHODS)}")
     result = Detection(tuple(method for method in METHODS if method in wanted))
-    columns = {column for method in result.methods for column in _COLUMNS[method]}
-    seen = set(RELATIONS)
-    for name, treebanks in _comparable(sources, _several(languages), result.notes).items():
-        language = Language(name, treebanks, [treebank.read(columns) for treebank in treebanks])
-        described = _describe(language, result)
-        if {"constructions", "mbd"} & set(wanted):
-            phenomena = find_phenomena(language)
-            seen.update(language.relation.values)
-        if "constructions" in wanted:
-            result.constructions += [describe(language, each) for each in phenomena]
-        if "mbd" in wanted:
-            widened = all_relations or bool(relations)
-            result.mbd += measure_mbd(language, phenomena, subtypes=subtypes, all_relations=widened)
-        if "theta" in wanted:
-            pairs, profiles = measure_theta(language, genre_pattern=genre_pattern, allowance=paper_allowance)
-            result.theta += pairs
-            for profile in profiles:
-                described[profile["name"]].update(profile)
-        if "inventories" in wanted:
-            result.inventories += compare_inventories(language)
+    groups = _comparable(sources, _several(languages), result.notes)
+    options = _Options(
+        result.methods, subtypes, all_relations or bool(relations), genre_pattern, paper_allowance
+    )
+    for part in _map(partial(_examine, options), groups, jobs):
+        for name in (*METHODS, "treebanks", "notes"):
+            getattr(result, name).extend(getattr(part, name))
+        result.paths |= part.paths
     if relations:
-        _keep_relations(result, relations, seen)
+        _keep_relations(result, relations)
     result.constructions.sort(key=lambda finding: -finding.words)
     result.mbd.sort(key=lambda row: (-row.mbd, row.language, row.relation))
     result.theta.sort(key=lambda pair: -pair.theta)
@@ -106,11 +107,55 @@ def detect(
     return result
 
 
+def _map(
+    examine: Callable[[list[Treebank]], Detection], groups: list[list[Treebank]], jobs: int
+) -> list[Detection]:
+    """One result per language. The largest start first, so that the processes finish together."""
+    if min(jobs, len(groups)) == 1:
+        return list(map(examine, groups))
+    from concurrent.futures import ProcessPoolExecutor
+
+    def size(number: int) -> int:
+        return sum(file.stat().st_size for t in groups[number] for file in t.files if isinstance(file, Path))
+
+    pool = ProcessPoolExecutor(min(jobs, len(groups)))
+    try:
+        futures = {
+            n: pool.submit(examine, groups[n]) for n in sorted(range(len(groups)), key=size, reverse=True)
+        }
+        return [futures[number].result() for number in sorted(futures)]
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _examine(options: _Options, treebanks: list[Treebank]) -> Detection:
+    result = Detection(methods := options.methods)
+    columns = {column for method in methods for column in _COLUMNS[method]}
+    language = Language(treebanks[0].language, treebanks, [treebank.read(columns) for treebank in treebanks])
+    described = _describe(language, result)
+    phenomena = find_phenomena(language) if {"constructions", "mbd"} & set(methods) else []
+    if "constructions" in methods:
+        result.constructions = [describe(language, each) for each in phenomena]
+    if "mbd" in methods:
+        result.mbd = measure_mbd(
+            language, phenomena, subtypes=options.subtypes, all_relations=options.all_relations
+        )
+    if "theta" in methods:
+        result.theta, profiles = measure_theta(
+            language, genre_pattern=options.genre_pattern, allowance=options.allowance
+        )
+        for profile in profiles:
+            described[profile["name"]].update(profile)
+    if "inventories" in methods:
+        result.inventories = compare_inventories(language)
+    return result
+
+
 def _several(values: Iterable[str]) -> list[str]:
     return [values] if isinstance(values, str) else list(values)
 
 
-def _comparable(sources: Source, languages: Sequence[str], notes: list[str]) -> dict[str, list[Treebank]]:
+def _comparable(sources: Source, languages: Sequence[str], notes: list[str]) -> list[list[Treebank]]:
     treebanks, unpooled = treebanks_to_compare(sources)
     if unpooled:
         notes.append("The arguments name one treebank, so they are compared with each other.")
@@ -131,7 +176,7 @@ def _comparable(sources: Source, languages: Sequence[str], notes: list[str]) -> 
         )
     if alone:
         notes.append(f"Left out as the only treebank of its language: {', '.join(alone)}.")
-    return {name: group for name, group in grouped.items() if len(group) > 1}
+    return [group for group in grouped.values() if len(group) > 1]
 
 
 def _describe(language: Language, result: Detection) -> dict[str, Row]:
@@ -151,7 +196,9 @@ def _describe(language: Language, result: Detection) -> dict[str, Row]:
     return described
 
 
-def _keep_relations(result: Detection, relations: Sequence[str], seen: set[str]) -> None:
+def _keep_relations(result: Detection, relations: Sequence[str]) -> None:
+    seen = {*RELATIONS, *(name for f in result.constructions for name in f.relations)}
+    seen |= {base_relation(row.relation) for row in result.mbd}
     bases = {base_relation(relation) for relation in relations}
     for relation in bases - seen:
         raise HarmonizeError(f"unknown relation '{relation}'. {did_you_mean(relation, sorted(seen))}")

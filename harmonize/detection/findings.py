@@ -10,11 +10,10 @@ from harmonize.detection.constructions import Phenomenon
 from harmonize.detection.contexts import NO_ARC
 from harmonize.detection.disputes import Dispute
 from harmonize.detection.language import Language
-from harmonize.treebank.table import Example
+from harmonize.treebank.table import EXAMPLE_LENGTH, Example
 from harmonize.yamltree import dump_yaml
 
 TYPICAL_WORDS = 5
-IDEAL_LENGTH = 8
 
 
 @dataclass(frozen=True)
@@ -124,7 +123,7 @@ def _evidence(language: Language, dispute: Dispute, side: int) -> Evidence:
     table, sites, outcome = language.table, dispute.sites[side], dispute.outcomes[side]
     forms = [dispute.words.at("form", sites + offset) for offset in dispute.offsets]
     usual = sum(np.bincount(codes)[codes] / len(codes) for codes in forms)
-    site = int(sites[(abs(table.lengths[table.sentence[sites]] - IDEAL_LENGTH) - 12 * usual).argmin()])
+    site = int(sites[(abs(table.lengths[table.sentence[sites]] - EXAMPLE_LENGTH) - 12 * usual).argmin()])
     marks = {site + offset: "" for offset in dispute.offsets}
     name, total = language.names[dispute.banks[side]], len(dispute.parts[side][0])
     return Evidence(

@@ -32,7 +32,9 @@ def compare_inventories(language: Language) -> list[Gap]:
     gaps: list[Gap | None] = []
     filled = {}
     for name in ("form", "lemma", "upos", "xpos", "feats", "deprel"):
-        counts = sizes - _by_value(language, name).get(BLANK, 0)
+        counts = np.add.reduceat(
+            language.table[name].test(BLANK.__ne__), language.bounds[:-1], dtype=np.int64
+        )
         filled[name] = sizes * (counts > EMPTY * sizes)
         gaps.append(_gap(language, "empty column", name.upper(), counts * (filled[name] > 0), sizes))
     for tag, counts in _by_value(language, "upos").items():

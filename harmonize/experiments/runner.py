@@ -15,11 +15,12 @@ from harmonize.errors import HarmonizeError
 from harmonize.experiments import cluster, udpipe
 from harmonize.experiments.cache import Cache
 from harmonize.experiments.inputs import Inputs, short_hash
-from harmonize.experiments.jobs import Graph, Job, Observer, available_cores
+from harmonize.experiments.jobs import Graph, Job, Observer
 from harmonize.experiments.result import ExperimentResult
 from harmonize.experiments.spec import Spec, load_spec
 from harmonize.experiments.studies import Prepared, prepare
 from harmonize.experiments.tabulate import Run, tabulate
+from harmonize.places import available_cores
 from harmonize.results import Row
 from harmonize.treebank.fetch import Progress
 from harmonize.treebank.table import Table

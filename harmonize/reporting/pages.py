@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from harmonize.rewriting.search import SearchResult
 
 CHARTED_RELATIONS = 12
+OPEN_FINDINGS = 10
 
 
 @cache
@@ -52,12 +53,16 @@ def detection_page(result: "Detection") -> str:
         ]
         return Chart(points, 0, 1, (0, 0.5, 1), 120)
 
+    firsts: dict[object, int] = {}  # one finding of each kind starts open; its repeats in other pairs do not
+    for number, finding in enumerate(result.constructions):
+        firsts.setdefault((finding.language, finding.keys[0]), number)
     relations = {name for finding in result.constructions for name in finding.relations}
     return _render(
         "detect",
         result=result,
         text=detection,
         branching=branching,
+        opened=list(firsts.values())[:OPEN_FINDINGS],
         theta={names: pair for pair in result.theta for names in ((pair.a, pair.b), (pair.b, pair.a))},
         relations=sorted(relations | {row.relation for row in result.mbd}),
         search_command=partial(detection.search_command, result),

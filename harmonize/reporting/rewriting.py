@@ -65,10 +65,11 @@ def conversion_warnings(result: Conversion) -> Iterator[str]:
 
 
 def cell_changes(change: Change) -> list[str]:
-    words = change.before.words
-    return [
-        f"{word} {words[word - 1].form}: {column} {old} → {new}" for word, column, old, new in change.cells
-    ]
+    """A line for each changed word."""
+    edits: dict[int, list[str]] = {}
+    for word, column, old, new in change.cells:
+        edits.setdefault(word, []).append(f"{column} {old} → {new}")
+    return [f"{word} {change.before.words[word - 1].form}: {', '.join(each)}" for word, each in edits.items()]
 
 
 def changes_text(result: Conversion, limit: int | None) -> Iterator[str]:

@@ -10,7 +10,7 @@ from harmonize.rewriting.enhanced import follow_edits
 from harmonize.rewriting.matcher import Matcher, Matches, merge, select
 from harmonize.rewriting.model import Rule
 from harmonize.treebank.arrays import Bools, Ints, distinct, run_starts, spans
-from harmonize.treebank.table import Example, Table
+from harmonize.treebank.table import EXAMPLE_LENGTH, Example, Table
 from harmonize.treebank.writer import changed_cells
 
 MAX_LISTED = 10_000  # skipped matches per rule; all are counted
@@ -112,8 +112,9 @@ def _finish(before: Table, table: Table, report: RuleReport, samples: int) -> No
     if (wanted := samples - len(report.changes)) > 0:
         changed = changed_cells(before, table)
         sentences = _union([table.sentence[rows]])
-        if len(sentences) > wanted:  # the shortest are the easiest to read
-            sentences = np.sort(sentences[table.lengths[sentences].argsort(kind="stable")[:wanted]])
+        if len(sentences) > wanted:
+            awkwardness = abs(table.lengths[sentences] - EXAMPLE_LENGTH)
+            sentences = np.sort(sentences[awkwardness.argsort(kind="stable")[:wanted]])
         report.changes += [_change(before, table, changed, sentence) for sentence in sentences.tolist()]
 
 

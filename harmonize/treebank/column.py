@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -16,22 +17,23 @@ class Column:
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Column":
-        index: dict[str, int] = {}
-        codes = np.array([index.setdefault(text, len(index)) for text in texts], np.int32)
-        return cls(codes, list(index), index)
+        texts = list(texts)
+        values = list(dict.fromkeys(texts))
+        index = dict(zip(values, range(len(values)), strict=True))
+        return cls(np.fromiter(map(index.__getitem__, texts), np.int32, len(texts)), values, index)
 
     @classmethod
     def constant(cls, text: str, length: int) -> "Column":
         return cls(np.zeros(length, np.int32), [text])
 
     @classmethod
-    def concat(cls, columns: Sequence["Column"]) -> "Column":
-        index: dict[str, int] = {}
-        parts = [
-            np.array([index.setdefault(v, len(index)) for v in column.values], np.int32).take(column.codes)
-            for column in columns
-        ]
-        return cls(np.concatenate(parts), list(index), index)
+    def concat(cls, columns: Sequence["Column"], *, merge: bool = True) -> "Column":
+        """Without ``merge``, equal values keep separate codes, which suits a column that is never compared."""
+        values = list(chain.from_iterable(column.values for column in columns))
+        shared = cls.of(values) if merge else cls(np.arange(len(values)), values)
+        starts = accumulate((len(column.values) for column in columns), initial=0)
+        parts = [shared.codes[start:].take(c.codes) for c, start in zip(columns, starts, strict=False)]
+        return cls(np.concatenate(parts), shared.values, shared._index)
 
     def __getitem__(self, row: int) -> str:
         return self.values[self.codes[row]]
@@ -57,7 +59,7 @@ class Column:
 
     def map(self, function: Callable[[str], str]) -> "Column":
         used = present(self.codes)
-        mapped = Column.of([function(self.values[code]) for code in used.tolist()])
+        mapped = Column.of(map(function, map(self.values.__getitem__, used.tolist())))
         recode = np.zeros(len(self.values), np.int32)
         recode[used] = mapped.codes
         return Column(recode.take(self.codes), mapped.values, mapped._index)
@@ -65,7 +67,7 @@ class Column:
     def test(self, predicate: Callable[[str], object]) -> Bools:
         used, values = present(self.codes), self.values
         passed = np.zeros(len(values), bool)
-        passed[used] = [bool(predicate(values[code])) for code in used.tolist()]
+        passed[used] = np.fromiter(map(predicate, map(values.__getitem__, used.tolist())), bool, len(used))
         return passed.take(self.codes)
 
     def counts(self) -> dict[str, int]:

@@ -13,6 +13,7 @@ from harmonize.treebank.column import Column
 from harmonize.treebank.scheme import BLANK, base_relation, get_comment, get_key
 
 ROOT = -1
+EXAMPLE_LENGTH = 8  # words: enough context to judge a tree, and few enough to take it in at a glance
 PER_SENTENCE = ("comments", "file")
 
 
@@ -168,7 +169,7 @@ def concat(tables: Sequence[Table]) -> Table:
         np.concatenate(parents),
         np.concatenate([table.parsed for table in tables]),
         np.concatenate([table.lines for table in tables]),
-        lambda name: Column.concat([table[name] for table in tables]),
+        lambda name: Column.concat([table[name] for table in tables], merge=name != "comments"),
     )
 
 
