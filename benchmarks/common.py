@@ -1,4 +1,4 @@
-"""Data and output for the measurements. HARMONIZE_TEST_DATA names the folder that docs/architecture.md describes."""
+"""Data and output for the measurements."""
 
 import os
 import sys

@@ -15,6 +15,14 @@ from harmonize.errors import HarmonizeError, did_you_mean
 
 MAX_NODES = 1_000_000
 MAX_DEPTH = 50
+_USUAL_CAUSES = {
+    "\t": "indent with spaces, not tabs",
+    "\xa0": "replace the no-break space on or above this line with a plain one",
+    "\u3000": "replace the full-width space on or above this line with a plain one",
+    "：": "replace the full-width colon on or above this line with ': '",
+    ":{": "put a space after each colon",
+    "```": "remove the Markdown fence (```)",
+}
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -121,8 +129,10 @@ def _bytes(source: str | bytes) -> bytes:
 
 
 def _explain(error: yaml.MarkedYAMLError, source: str | bytes, line: int) -> str:
-    if any(b"\t" in text for text in _bytes(source).splitlines()[line : line + 1]):
-        return f"{error.problem}; indent with spaces, not tabs"
+    nearby = _bytes(source).splitlines()[max(line - 1, 0) : line + 1]
+    for culprit, advice in _USUAL_CAUSES.items():
+        if any(culprit.encode() in text for text in nearby):
+            return f"{error.problem}; {advice}"
     return f"{error.problem} {error.context or ''}".strip()
 
 

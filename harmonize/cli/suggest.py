@@ -45,7 +45,7 @@ def suggest(
             {"words": r["words"], "rule": r["rule"], "guidelines": r["warning"] and "worse"}
             for r in result.summary
         ]
-        title = f"{len(rows)} rule(s), strongest first; the treebanks share {result.shared_sentences:,} sentence(s)"
+        title = f"{len(rows)} rule(s), strongest first; {result.shared_sentences:,} shared sentence(s)"
         review = ["harmonize", "convert", "--rules", str(rules or "RULES.yaml"), str(source), "--dry-run"]
         return as_text(Section(title, rows, f"Review them: {shlex.join([*review, '--html', 'review.html'])}"))
 

@@ -1,5 +1,6 @@
 """Run the detectors on each language in turn."""
 
+import signal
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
@@ -118,7 +119,9 @@ def _map(
     def size(number: int) -> int:
         return sum(file.stat().st_size for t in groups[number] for file in t.files if isinstance(file, Path))
 
-    pool = ProcessPoolExecutor(min(jobs, len(groups)))
+    pool = ProcessPoolExecutor(
+        min(jobs, len(groups)), initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+    )
     try:
         futures = {
             n: pool.submit(examine, groups[n]) for n in sorted(range(len(groups)), key=size, reverse=True)

@@ -155,11 +155,9 @@ def survives(dispute: Dispute) -> bool:
     forms = (words.at("form", sites) for sites in dispute.sites)
     if "suffix" in view.features and min(len(distinct(each)) for each in forms) < MIN_SUFFIX_FORMS:
         return False  # the ending only stands in for a word or two
-    if (
-        "relation" in view.features and not blind
-    ):  # a label that covers other words is no contradiction in tags
-        if dispute.seen("form", dispute.sites[0], dispute.parts[1][0]).mean() < MIN_COMMON_WORDS:
-            return False
+    by_label = "relation" in view.features and not blind
+    if by_label and dispute.seen("form", dispute.sites[0], dispute.parts[1][0]).mean() < MIN_COMMON_WORDS:
+        return False  # a label that covers other words is no contradiction in tags
     arc = view.outcome == "arc"
     own = [
         name

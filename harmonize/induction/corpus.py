@@ -52,7 +52,7 @@ class Corpus:
         return ["any", *list(self["udeprel"].take(leaves).counts())[:MAX_DEPENDENT_KINDS]]
 
     def _kinds(self) -> Ints:
-        """Which words count as the same word. A frequent form often has several uses, so its next tag counts."""
+        """Which words count as the same. A frequent form often has several uses, told by its next tag."""
         forms = self.table["form"].codes
         frequent = np.minimum(*self._per_side(forms)) >= FREQUENT
         return group(forms, self.next_tag * frequent[forms])[0]

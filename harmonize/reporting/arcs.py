@@ -55,7 +55,8 @@ def lay_out(example: Example) -> Diagram:
             head = tokens[word.head - 1].x
             way = 1 if token.x > head else -1
             start = head + way * max(4, 14 - 2 * levels[word.id])
-            path = f"M{start} {base}V{top + 6}q0-6 {6 * way}-6H{token.x - 6 * way}q{6 * way} 0 {6 * way} 6{arrow}"
+            bend = 6 * way
+            path = f"M{start} {base}V{top + 6}q0-6 {bend}-6H{token.x - bend}q{bend} 0 {bend} 6{arrow}"
             # In a long arc the label stays near its word, where a reader who scrolls can see it.
             middle = token.x - way * min(abs(token.x - start) // 2, 120)
         arcs.append(Arc(path, word.deprel, middle, top - 3, token.mark is not None))

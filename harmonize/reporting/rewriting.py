@@ -53,12 +53,13 @@ def conversion_sections(result: Conversion) -> list[Section]:
 
 def conversion_warnings(result: Conversion) -> Iterator[str]:
     for report in result.rules:
+        name = report.rule.name
         for skip in report.skipped[:LISTED]:
-            yield f"{skip.file}:{skip.line}: {report.rule.name} skipped a match in {skip.sent_id}: {skip.reason}"
+            yield f"{skip.file}:{skip.line}: {name} skipped a match in {skip.sent_id}: {skip.reason}"
         if report.skips > LISTED:
-            yield f"{report.rule.name} skipped {report.skips - LISTED:,} more; --html or --format json lists them"
+            yield f"{name} skipped {report.skips - LISTED:,} more; --html or --format json lists them"
         if report.rule.warning and report.edits:
-            yield f"{report.rule.name}: {report.rule.warning}"
+            yield f"{name}: {report.rule.warning}"
     yield from (f"{fault}; copied unchanged" for fault in result.faults[:LISTED])
     if result.not_trees > LISTED:
         yield f"{result.not_trees - LISTED:,} more sentences are not trees and were copied unchanged"

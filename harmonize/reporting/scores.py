@@ -139,7 +139,7 @@ def notes(result: ExperimentResult) -> list[Section]:
             )
         if row["long"]:
             lines.append(
-                f"{row['study']}: {row['long']} longer repeat(s) in {row['test']} were {treated[row['overlap']]}."
+                f"{row['study']}: {row['long']} long repeat(s) in {row['test']}, {treated[row['overlap']]}."
             )
     if any(row["seeds"] == 1 and row["baseline"] for row in result.summary):
         lines.append(

@@ -130,7 +130,7 @@ def _read_assignment(word: str, field: str, node: Node, pattern: Pattern, contex
 
 def _read_swap(node: Node, pattern: Pattern) -> Swap:
     names = [bound_name(item, item.text(), pattern.names) for item in node.items()]
-    for link in pattern.links:
+    for link in pattern.links if len(names) == 2 else ():
         if link.kind == "head" and not link.negated and sorted([link.word, *link.others]) == sorted(names):
             return Swap(link.word, link.others[0])
     raise node.error("'swap' takes a word and its head: with 'w: {head: h}' under 'match', 'swap: [w, h]'")

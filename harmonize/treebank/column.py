@@ -28,7 +28,7 @@ class Column:
 
     @classmethod
     def concat(cls, columns: Sequence["Column"], *, merge: bool = True) -> "Column":
-        """Without ``merge``, equal values keep separate codes, which suits a column that is never compared."""
+        """Without ``merge``, equal values keep separate codes, for a column that is never compared."""
         values = list(chain.from_iterable(column.values for column in columns))
         shared = cls.of(values) if merge else cls(np.arange(len(values)), values)
         starts = accumulate((len(column.values) for column in columns), initial=0)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -43,6 +43,7 @@ def conllu_files(folder: Path) -> list[Path]:
 
 def as_sources(sources: Source) -> list[Source]:
     """A list of sources, given one source or several."""
+    sources = list(sources) if isinstance(sources, Iterator) else sources
     single = isinstance(sources, str | bytes | os.PathLike | Treebank) or is_token_lists(sources)
     known = hasattr(sources, "to_conllu_string") or hasattr(sources, "serialize")
     return [sources] if single or known else list(sources)

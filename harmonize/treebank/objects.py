@@ -1,6 +1,7 @@
 """Strings, ``conllu`` token lists and Udapi documents, to and from CoNLL-U bytes."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ def as_file(source: Source) -> File:
         return source.to_conllu_string().encode()
     if hasattr(source, "serialize"):
         return source.serialize().encode()
-    if is_token_lists(source):
+    if isinstance(source, Iterator) or is_token_lists(source):
         return "".join(sentence.serialize() for sentence in source).encode()
     raise TypeError(f"expected a path, CoNLL-U text, TokenLists or a Udapi Document, not {type(source)}")
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO
 
 import numpy as np
@@ -61,19 +62,17 @@ def staged(path: Path) -> Iterator[Path]:
         yield path
         return
     target = path.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".partial-{os.urandom(6).hex()}{path.suffix}")
     try:
-        yield partial
-        with partial.open("rb+") as written:
-            os.fsync(written.fileno())
-        if target.exists():
-            shutil.copymode(target, partial)
-        partial.replace(target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".partial-", dir=target.parent) as scratch:
+            yield (partial := Path(scratch, path.name))
+            with partial.open("rb+") as written:
+                os.fsync(written.fileno())
+            if target.exists():
+                shutil.copymode(target, partial)
+            partial.replace(target)
     except OSError as error:
         raise HarmonizeError(f"cannot be written: {error.strerror or error}", path) from None
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def open_output(path: Path) -> IO[bytes]:

@@ -12,7 +12,10 @@ from harmonize.places import bundled_names
 from tests.helpers import NORTH, SOUTH, SOUTH_TEST, TINY, cli, rule, sentence, write
 
 OBL = rule("match: {w: {deprel: nmod, head: h}, h: {upos: VERB}}, set: {w: {deprel: obl}}")
-STUDY = f"studies:\n- conditions: {{original: {NORTH}, converted: {{data: {NORTH}, rules: obl.yaml}}}}\n  tests: [{SOUTH}]\n"
+STUDY = f"""studies:
+- conditions: {{original: {NORTH}, converted: {{data: {NORTH}, rules: obl.yaml}}}}
+  tests: [{SOUTH}]
+"""
 
 
 @pytest.fixture(autouse=True)

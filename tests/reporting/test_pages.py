@@ -82,7 +82,8 @@ def test_convert_shows_changes_and_skips_with_markup_as_text(browser):
     write(
         "r.yaml",
         rule(
-            f"description: '{MARKUP}', match: {{w: {{head: h}}, h: {{}}}}, set: {{w: {{deprel: {{copy: h}}, upos: SYM}}}}"
+            f"description: '{MARKUP}', "
+            "match: {w: {head: h}, h: {}}, set: {w: {deprel: {copy: h}, upos: SYM}}"
         ),
     )
     with opened(browser, "convert", "--rules", "r.yaml", write("a.conllu", text), "--dry-run") as page:

@@ -35,7 +35,7 @@ def test_each_kind_of_object_comes_back_as_that_kind():
 
     assert converted(TEXT) == converted(write("a.conllu", TEXT)) == DONE
     assert converted(conllu.parse(TEXT)[0]).serialize() == DONE
-    assert [each.serialize() for each in converted(conllu.parse(TEXT * 2))] == [DONE, DONE]
+    assert [each.serialize() for each in converted(iter(conllu.parse(TEXT * 2)))] == [DONE, DONE]
     assert converted(document(TEXT)).to_conllu_string() == DONE
 
 

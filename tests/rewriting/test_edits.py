@@ -49,7 +49,8 @@ def test_structural_edits(body, arcs):
 
 def test_edits_read_the_old_tree_and_keep_the_order_of_keys():
     text = sentence("a X 2 dep feats=Case=Nom|Person=3 misc=Z=1|A=2 / b NOUN 0 root feats=Number=Sing")
-    edits = "a: {upos: {copy: b}, feats.Number: {copy: b}, feats.Case: _, misc.Old: {copy: a.upos}}, b: {upos: {copy: a}}"
+    edits = "a: {upos: {copy: b}, feats.Number: {copy: b}, feats.Case: _, misc.Old: {copy: a.upos}}"
+    edits += ", b: {upos: {copy: a}}"
     expected = sentence(
         "a NOUN 2 dep feats=Number=Sing|Person=3 misc=Z=1|A=2|Old=X / b X 0 root feats=Number=Sing"
     )

@@ -41,6 +41,7 @@ TEXT = sentence("a DET 2 det / fox NOUN 0 root")
         ("{deprel: amod}", "{id: 1}", "7: 'id' cannot be set"),
         ("{deprel: amod}", '{form: "a\\tb"}', "7: .* cannot stand in form"),
         ("      noun", "\tnoun", "5: not valid YAML.*spaces, not tabs"),
+        ("set:", "set:\xa0", "7: .*no-break space"),
         ("rules:", "version: 2\nrules:", "1: format version 2"),
         (GOOD, "", "1: the file is empty"),
     ],

@@ -26,7 +26,8 @@ def assert_equals_udeval(gold, system):
 def test_totals_equal_udevals_on_random_trees(sentences, label):
     gold = "".join(sentences)
     system = apply(
-        f"match: {{w: {{upos: DET, head: h}}, h: {{}}}}, swap: [w, h], set: {{h: {{deprel: {label}, upos: X}}}}",
+        f"match: {{w: {{upos: DET, head: h}}, h: {{}}}}, "
+        f"swap: [w, h], set: {{h: {{deprel: {label}, upos: X}}}}",
         gold,
     )
     assert_equals_udeval(gold, system)
