@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from harmonize.detection.affixes import affixes
+from harmonize.detection.endings import endings
 from harmonize.detection.language import Language
 from harmonize.treebank.arrays import Bools, Floats, Ints, group
 from harmonize.treebank.column import Column
@@ -50,7 +50,7 @@ class Words:
         form = self.table["form"]
         self.columns: dict[str, Column] = {
             "form": form,
-            "suffix": affixes(form, ending=True),
+            "suffix": endings(form),
             "upos": self.table["upos"],
             "relation": language.relation,
             "side": Column(language.follows_head.view(np.int8), ["before", "after"]),

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from harmonize.detection.affixes import affix_regex
+from harmonize.detection.endings import ending_regex
 from harmonize.detection.constructions import Phenomenon
 from harmonize.detection.contexts import NO_ARC
 from harmonize.detection.disputes import Dispute
@@ -156,7 +156,7 @@ def _pattern(dispute: Dispute, outcome: int | None) -> str:
         place, _, attribute = name.rpartition(".")
         node = match.setdefault(names[place], {})
         if attribute == "suffix":
-            node["form"] = affix_regex([value], ending=True)
+            node["form"] = ending_regex([value])
         elif attribute == "side":
             node |= {"head": "h", value: "h"}
             match.setdefault("h", {})

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from harmonize.detection.affixes import affixes
+from harmonize.detection.endings import endings
 from harmonize.treebank.arrays import Ints, group
 from harmonize.treebank.column import Column
 from harmonize.treebank.scheme import BLANK
@@ -68,7 +68,7 @@ class Corpus:
 
     def _lexical_properties(self) -> dict[str, Column]:
         table, form = self.table, self.table["form"]
-        found = {"form": form, "suffix": affixes(form, ending=True), "prefix": affixes(form, ending=False)}
+        found = {"form": form, "suffix": endings(form)}
         keys: dict[str, int] = {}
         for cell, count in table["feats"].counts().items():
             for key in (item.partition("=")[0] for item in cell.split("|") if "=" in item):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from harmonize.detection.affixes import affix_regex
+from harmonize.detection.endings import ending_regex
 from harmonize.induction.sites import Sites
 from harmonize.induction.views import ArcView, WordView
 from harmonize.induction.weigh import Weighed
@@ -54,9 +54,9 @@ def draft(weighed: Weighed) -> Draft | None:
 
 def _restrict(rule: Draft, word: str, attribute: str, values: list[str]) -> None:
     shown = ", ".join(values[:5]) + (" and others" if len(values) > 5 else "")
-    if attribute in ("suffix", "prefix"):
-        rule.match[word]["form"] = affix_regex(values, ending=attribute == "suffix")
-        rule.conditions.append(f"the {word} {'ends' if attribute == 'suffix' else 'begins'} with {shown}")
+    if attribute == "suffix":
+        rule.match[word]["form"] = ending_regex(values)
+        rule.conditions.append(f"the {word} ends with {shown}")
     elif not attribute.startswith("has."):
         rule.match[word][attribute] = values[0] if len(values) == 1 else values
         rule.conditions.append(f"the {word}'s {attribute.removeprefix('feats.')} is {shown}")

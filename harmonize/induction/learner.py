@@ -29,11 +29,11 @@ MAX_WEIGHINGS = 2000  # per round
 MIN_GAIN = 3.0
 MIN_GAIN_SHARE = 1 / 5000  # of the source's words
 COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "deps", "comments", "file")
-_COSTS = {"form": 0.8, "lemma": 0.8, "suffix": 0.75, "prefix": 0.65}
+_COSTS = {"form": 0.8, "lemma": 0.8, "suffix": 0.75}
 _USUAL_COST = 0.92
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Learned:
     draft: Draft
     rule: Rule
@@ -41,7 +41,6 @@ class Learned:
     before: Table
     after: Table
     changed: Ints  # source rows
-    on_shared: tuple[int, int]  # cells in shared sentences that it puts right, and that it changes
 
 
 def own_labels(*tables: Table) -> list[str]:
@@ -137,7 +136,7 @@ def _try(weighed: Weighed, expected: int, source: Table, labels: list[str]) -> L
     if right < 0.8 * changed and (sites.paired or changed - right >= 4):
         return None
     rows = distinct(np.concatenate(list(cells.values())))
-    return Learned(written, rule, weighed, source, after.keep(COLUMNS), rows, (right, changed))
+    return Learned(written, rule, weighed, source, after.keep(COLUMNS), rows)
 
 
 def _undoes(original: Table, after: Table, cells: dict[str, Ints]) -> bool:

@@ -17,7 +17,7 @@ MIN_MOVED = 0.5  # how much of the old choice's share the new one must gain
 MIN_HELD_OUT = 20.0  # G statistic on the sentences that did not propose the rule; p is about 1e-5
 MIN_HELD_OUT_PAIRED = 6.0  # shared sentences are direct examples: four that agree are enough
 MAX_VALUES = 40
-MIN_AFFIX_FORMS = 5
+MIN_SUFFIX_FORMS = 5
 
 
 @dataclass(eq=False)
@@ -59,14 +59,14 @@ def scan(view: View, sites: Sites, template: Template) -> Iterator[Candidate]:
         if is_lexical(name) or name == "next.upos":
             members &= Column(codes[samples], counted[name].values).test(BLANK.__ne__)
     if (
-        members.any() and template and template[-1].endswith((".suffix", ".prefix"))
+        members.any() and template and template[-1].endswith(".suffix")
     ):  # else it only stands in for a word or two
         forms = counted[template[-1].partition(".")[0] + ".form"].codes
         types = group(cells, counted.side, forms)[1]
         variety = np.bincount(cells[types] * 2 + counted.side[types], minlength=2 * len(shared)).reshape(
             -1, 2
         )[shared]
-        members &= (variety[:, 0] >= MIN_AFFIX_FORMS) & (variety[rival, 1] >= MIN_AFFIX_FORMS)
+        members &= (variety[:, 0] >= MIN_SUFFIX_FORMS) & (variety[rival, 1] >= MIN_SUFFIX_FORMS)
     if not members.any():
         return
     outcomes = counted.outcome.codes[samples]

@@ -85,7 +85,7 @@ class Sites:
 
 
 def is_lexical(feature: str) -> bool:
-    return feature.endswith((".form", ".lemma", ".suffix", ".prefix"))
+    return feature.endswith((".form", ".lemma", ".suffix"))
 
 
 def joined(left: Column, right: Column) -> Column:

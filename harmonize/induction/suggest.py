@@ -14,8 +14,9 @@ from harmonize.rewriting.checks import guideline_bugs
 from harmonize.rewriting.engine import apply_rules
 from harmonize.rewriting.examples import EXTRA, write_example
 from harmonize.rewriting.loader import FORMAT_VERSION, load_rules
+from harmonize.rewriting.matcher import Matcher, size
 from harmonize.rewriting.model import RuleSet, column_of
-from harmonize.treebank.arrays import distinct
+from harmonize.treebank.arrays import Ints, distinct
 from harmonize.treebank.naming import one_treebank
 from harmonize.treebank.objects import Source
 from harmonize.treebank.table import Table, occurs_in
@@ -24,6 +25,7 @@ from harmonize.yamltree import dump_yaml
 
 MAX_RULES = 40
 MAX_WORDS = 250_000  # per side; a larger treebank is thinned evenly
+REORDER_TOLERANCE = 0.02  # of the changed words
 CHECKED_SENTENCES = 40  # per rule, for the guideline checks
 
 
@@ -93,22 +95,35 @@ def _usable(table: Table, other: Table, name: str) -> Table:
 
 
 def _strongest_first(learned: list[Learned]) -> list[Learned]:
-    """Move a rule up past weaker ones that change none of its words or their heads, if the result holds."""
+    """Move each rule up past the weaker ones that it is independent of, if the result stays all but equal."""
     ordered: list[Learned] = []
     for rule in learned:
-        near = np.concatenate(
-            (rule.changed, rule.before.parent[rule.changed], rule.after.parent[rule.changed])
-        )
         place = len(ordered)
-        while place and len((above := ordered[place - 1]).changed) < len(rule.changed):
-            if np.isin(above.changed, near).any():
-                break
+        while (
+            place
+            and len(ordered[place - 1].changed) < len(rule.changed)
+            and _independent(ordered[place - 1], rule)
+        ):
             place -= 1
         ordered.insert(place, rule)
-    if not learned:
+    if ordered == learned:
         return learned
     replayed = apply_rules(learned[0].before, [each.rule for each in ordered])
-    return learned if changed_cells(learned[-1].after, replayed) else ordered
+    differing = sum(map(len, changed_cells(learned[-1].after, replayed).values()))
+    return ordered if differing <= REORDER_TOLERANCE * sum(len(each.changed) for each in learned) else learned
+
+
+def _independent(earlier: Learned, later: Learned) -> bool:
+    """Neither rule builds on the other's changes, or would take the other's words if they traded places."""
+
+    def matched(rule: Learned, table: Table, anchors: Ints) -> int:
+        return sum(map(size, Matcher(table, rule.rule.name).find(rule.rule.pattern, anchors)))
+
+    own = later.changed
+    touching = int(np.isin(np.concatenate((own, later.before.parent[own])), earlier.changed).sum())
+    needed = min(touching, abs(matched(later, later.before, own) - matched(later, earlier.before, own)))
+    taken = matched(later, earlier.before, earlier.changed) + matched(earlier, later.after, later.changed)
+    return needed + taken <= REORDER_TOLERANCE * len(later.changed)
 
 
 def _name(rule: Learned, taken: dict[str, Any]) -> str:
@@ -160,7 +175,7 @@ def _evidence(rule: Learned, source: str, target: str) -> str:
     return f"{text} Held-out G = {weighed.candidate.held_out:.0f}."
 
 
-def _warning(rule: Learned, sentences: Any, target: str) -> str:
+def _warning(rule: Learned, sentences: Ints, target: str) -> str:
     before, after = (guideline_bugs(table.take(sentences)) for table in (rule.before, rule.after))
     if after.total() <= before.total():
         return ""

@@ -104,7 +104,6 @@ class WordView(View):
         own = [f"word.{name}" for name in corpus.lexical]
         if self.fields == ("upos",):
             return _combine((), [(), ("word.udeprel",)], [*own, "word.udeprel"])
-        own.remove("word.prefix")  # a word's beginning can tell its class, but not its role in the sentence
         if "upos" in self.fields:
             bases: list[Template] = [(), ("side",), ("side", "adjacent")]
             lasts = [*own, "side", "adjacent", "head.upos", "head.suffix"]
@@ -214,7 +213,7 @@ class AttachmentView(View):
 
 VIEWS: tuple[View, ...] = (
     WordView("udeprel"),
-    WordView("upos", weight=0.6, must_arrive=0.6),
+    WordView("upos", weight=0.3, must_arrive=0.6),
     WordView("upos", "udeprel", weight=1.3, must_arrive=0.55),
     WordView("deprel", weight=0.2),
     ArcView(keep_labels=False),

@@ -1,4 +1,4 @@
-"""Word beginnings and endings, with a length that suits the script."""
+"""Word endings, with a length that suits the script."""
 
 import re
 from operator import itemgetter
@@ -7,21 +7,21 @@ import numpy as np
 
 from harmonize.treebank.column import Column
 
-MIN_PERPLEXITY = 30  # an affix should split the vocabulary about this many ways
+MIN_PERPLEXITY = 30  # an ending should split the vocabulary about this many ways
 
 
-def affixes(forms: Column, *, ending: bool) -> Column:
+def endings(forms: Column) -> Column:
     """One syllable block or character is enough in Korean or Chinese; an alphabet needs two letters."""
     sample = forms.values[:: len(forms.values) // 3000 + 1]
     for length in (1, 2, 3):
-        cut = slice(-length, None) if ending else slice(length)
+        cut = slice(-length, None)
         shares = np.bincount(Column.of([form[cut].lower() for form in sample]).codes) / len(sample)
         if np.exp(-(shares * np.log(shares)).sum()) >= MIN_PERPLEXITY:
             break
     return forms.map(itemgetter(cut))
 
 
-def affix_regex(values: list[str], *, ending: bool) -> dict[str, str]:
+def ending_regex(values: list[str]) -> dict[str, str]:
     options = "|".join(map(re.escape, values))
     options = options if len(values) == 1 else f"({options})"
-    return {"regex": f".*{options}" if ending else f"{options}.*"}
+    return {"regex": f".*{options}"}
