@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from harmonize.detection.contexts import NO_ARC, Words
-from harmonize.detection.disputes import Dispute, find_disputes, survives
+from harmonize.detection.controls import survives
+from harmonize.detection.disputes import Dispute, find_disputes
 from harmonize.detection.language import Language
 from harmonize.treebank.arrays import Ints, distinct
 

@@ -88,21 +88,23 @@ class Words:
         counts = np.bincount(cells, minlength=np.prod(shape)).reshape(shape)
         return counts / counts.sum(axis=(1, 2), keepdims=True)
 
-    def usable(self, outcome: str) -> Bools:
-        """The words at which this kind of outcome is annotated."""
+    @cached_property
+    def usable(self) -> dict[str, Ints]:
+        """The words at which each kind of outcome is annotated."""
         table = self.table
-        if outcome == "upos":
-            return table["upos"].test(BLANK.__ne__)
         parsed = table.parsed.repeat(table.lengths)
-        if outcome == "relation":
-            return parsed & self.language.has_head
+        masks = {
+            "upos": table["upos"].test(BLANK.__ne__),
+            "relation": parsed & self.language.has_head,
+            "arc": parsed,
+        }
         parsed[table.starts[1:] - 1] = False
-        return parsed
+        return {outcome: mask.nonzero()[0] for outcome, mask in masks.items()}
 
     def sites(self, outcome: str) -> Ints:
         """One word per treebank, phrase and annotation: a repeated phrase is one decision, not many."""
         if outcome not in self._sites:
-            rows = self.usable(outcome).nonzero()[0]
+            rows = self.usable[outcome]
             phrase = ("next.form", "after_next.form") if outcome == "arc" else ("head.form",)
             own = np.where(self.blank[rows], rows + len(self.values("form")), self.at("form", rows))
             samples = group(

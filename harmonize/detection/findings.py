@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from harmonize.detection.endings import ending_regex
 from harmonize.detection.constructions import Phenomenon
 from harmonize.detection.contexts import NO_ARC
 from harmonize.detection.disputes import Dispute
+from harmonize.detection.endings import ending_regex
 from harmonize.detection.language import Language
 from harmonize.treebank.table import EXAMPLE_LENGTH, Example
 from harmonize.yamltree import dump_yaml

@@ -29,6 +29,7 @@ class Sites:
         None  # set where the target's sites are the source's own, as the target has them
     )
     _features: dict[str, Column] = field(default_factory=dict)
+    _bases: dict[Context, Ints] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.side)
@@ -52,15 +53,20 @@ class Sites:
         return Sites(self.corpus, roles, geometry, outcome, self.side[rows], self.fold[rows], self.unpaired)
 
     def where(self, context: Context) -> Ints:
-        rows: Ints | None = None
-        for name, codes in reversed(context):
-            column = self[name]
-            allowed = np.zeros(len(column.values), bool)
-            allowed[list(codes)] = True
-            rows = (
-                allowed.take(column.codes).nonzero()[0] if rows is None else rows[allowed[column.codes[rows]]]
-            )
-        return np.arange(len(self)) if rows is None else rows
+        """The sites in a context. Many contexts differ only in their last feature, so the rest is kept."""
+        if not context:
+            return np.arange(len(self))
+        if (base := context[:-1]) not in self._bases:
+            self._bases[base] = self.where(base)
+        (name, codes), rows = context[-1], self._bases[base]
+        allowed = np.zeros(len(self[name].values), bool)
+        allowed[list(codes)] = True
+        return rows[allowed.take(self[name].codes.take(rows))]
+
+    @cached_property
+    def part(self) -> Ints:
+        """Side and fold as one number."""
+        return self.side * 2 + self.fold
 
     @cached_property
     def distinct(self) -> "Sites":
@@ -72,7 +78,7 @@ class Sites:
         blank: Bools = forms[0].test("_".__eq__)
         keys = [*(form.codes for form in forms), blank * np.arange(len(self))]
         own = (column.codes for name, column in self.geometry.items() if "." not in name)
-        return self.take(group(self.side * 2 + self.fold, self.outcome.codes, *own, *keys)[1])
+        return self.take(group(self.part, self.outcome.codes, *own, *keys)[1])
 
     def pair(self, outcome_there: Column, unpaired: "Sites") -> "Sites":
         """These source sites twice: as they are, and with the outcomes that their twins have."""

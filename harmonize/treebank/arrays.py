@@ -13,30 +13,31 @@ MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def factorize(keys: Ints) -> tuple[Ints, Ints]:
-    """Number the distinct keys: each key's code, and for each code one row that has it.
+    """Number the distinct keys, which are not negative: each key's code, and for each code its last row.
 
-    Keys are scattered into a hash table and those that lose their slot try again, which is
-    several times faster than the sort inside ``numpy.unique``.
+    This is several times faster than the sort inside ``numpy.unique``.
     """
-    rows = np.arange(len(keys))
-    hashes = keys.astype(np.uint64, copy=False)
-    owner = np.empty_like(rows)
-    waiting: Ints | slice = slice(None)
-    pending, pending_keys = rows, keys
-    while len(pending):
-        bits = len(pending).bit_length() + 1
-        hashes = hashes * MIXER
-        slots = (hashes >> np.uint64(64 - bits)).view(np.int64)
-        table = np.empty(1 << bits, np.int32)
-        table[slots] = pending
-        winners = table.take(slots)
-        owner[waiting] = winners
-        lost = (keys.take(winners) != pending_keys).nonzero()[0]
-        waiting = pending = pending[lost]
-        hashes, pending_keys = hashes[lost], pending_keys[lost]
-    samples = (owner == rows).nonzero()[0]
-    rows[samples] = np.arange(len(samples))
-    return rows.take(owner), samples
+    slots, size = _slots(keys)
+    table = np.full(size, -1)
+    table[slots] = np.arange(len(keys))
+    samples = np.sort(table[table >= 0])
+    table[slots.take(samples)] = np.arange(len(samples))
+    return table.take(slots), samples
+
+
+def _slots(keys: Ints) -> tuple[Ints, int]:
+    """Give each distinct key its own place in a small table. Keys that lose a hashed place try again."""
+    if (size := int(keys.max(initial=0)) + 1) <= 2 * len(keys) + 256:
+        return keys.astype(np.intp, copy=False), size
+    bits = len(keys).bit_length()
+    keys = keys.astype(np.uint64, copy=False) * MIXER
+    slots = (keys >> np.uint64(64 - bits)).view(np.intp)
+    table = np.empty(1 << bits, np.uint64)
+    table[slots] = keys
+    lost = (table.take(slots) != keys).nonzero()[0]
+    retried, size = _slots(keys[lost])
+    slots[lost] = retried + len(table)
+    return slots, len(table) + size
 
 
 def group(*keys: Ints) -> tuple[Ints, Ints]:
@@ -46,7 +47,8 @@ def group(*keys: Ints) -> tuple[Ints, Ints]:
         width = int(key.max(initial=0)) + 1
         if int(combined.max(initial=0)) * width >= 1 << 62:
             combined = factorize(combined)[0]
-        combined = combined * width + key
+        combined *= width
+        combined += key
     return factorize(combined)
 
 
