@@ -34,6 +34,7 @@ def main(job, path, output=None):
     if job == "load":
         for file in sorted(Path(path).glob("*/*.conllu")):
             Document(str(file))
+            gc.collect()  # faster than leaving the collector on, or leaving the trees in memory
     elif job == "convert":
         classifiers(document := Document(path))
         document.store_conllu(output)

@@ -15,6 +15,9 @@ def main() -> None:
         sys.stderr.reconfigure(encoding="utf-8", errors="surrogateescape")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     gc.set_threshold(50_000)
+    bytes(
+        31 << 20
+    )  # once glibc has freed a block this large, it reuses arrays' memory and stops remapping it
     from harmonize.cli.app import app
 
     app(prog_name="harmonize")

@@ -60,7 +60,9 @@ def _merge(pair: tuple[int, int], disputes: list[Dispute], owner: Ints) -> list[
     by_key: dict[object, int] = {}
     for dispute in sorted(disputes, key=lambda d: -d.size * (1 if d.two_sided else 0.7)):
         sides = dispute.disputed if dispute.two_sided else dispute.disputed[:1]
-        shares = np.array([np.bincount(owner[rows], minlength=len(found) + 1) / len(rows) for rows in sides])
+        shares = np.array(
+            [np.bincount(owner.take(rows), minlength=len(found) + 1) / len(rows) for rows in sides]
+        )
         overlap = shares.min(axis=0)
         overlap[0] = 0
         if shares[:, 0].max() < MIN_NEW or not survives(dispute):

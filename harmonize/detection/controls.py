@@ -52,19 +52,18 @@ def survives(dispute: Dispute) -> bool:
 class _Comparison:
     def __init__(self, dispute: Dispute) -> None:
         self.dispute = dispute
-        spans = [dispute.in_bank(bank) for bank in dispute.banks]
-        self.rows = np.concatenate([dispute.rows[span] for span in spans])
-        outcome = np.concatenate([dispute.outcome[span] for span in spans])
+        self.rows = np.concatenate([dispute.rows[span] for span in dispute.spans])
+        outcome = np.concatenate([dispute.outcome[span] for span in dispute.spans])
         self.slot = (outcome == dispute.outcomes[0]) + 2 * (outcome == dispute.outcomes[1])
         self.slot[len(dispute.parts[0][0]) :] += 3
 
     def within(self, name: str) -> bool | None:
         """Does it hold among sites that also share this feature? None if too few do."""
         codes = self.dispute.words.at(name, self.rows)
-        strata = factorize(codes)[0]
+        strata = factorize(codes)[0] if name.endswith("form") else codes
         counts = np.bincount(strata * 6 + self.slot, minlength=6 * (strata.max() + 1)).reshape(-1, 2, 3)
         sizes = counts @ np.ones(3)
-        weight = sizes[:, 1] / (sizes[:, 0] + sizes[:, 1])  # Mantel and Haenszel's
+        weight = sizes[:, 1] / np.maximum(sizes[:, 0] + sizes[:, 1], 1)  # Mantel and Haenszel's
         _, own, own_rival = (weight @ counts[:, 0]).tolist()
         _, other, rival = ((1 - weight) @ counts[:, 1]).tolist()
         if max(own, other) < MIN_MATCHED / 2 or (own < MIN_MATCHED and other <= MAX_MATCHED_RATIO * own):

@@ -32,10 +32,15 @@ class Dispute:
         return slice(*self.rows.searchsorted(self.words.language.bounds[bank : bank + 2]))
 
     @cached_property
+    def spans(self) -> list[slice]:
+        return [self.in_bank(bank) for bank in self.banks]
+
+    @cached_property
     def parts(self) -> list[tuple[Ints, Bools]]:
         """For each of the two treebanks: its sites, and which of them have its outcome."""
-        spans = [self.in_bank(bank) for bank in self.banks]
-        return [(self.rows[s], self.outcome[s] == own) for s, own in zip(spans, self.outcomes, strict=True)]
+        return [
+            (self.rows[s], self.outcome[s] == own) for s, own in zip(self.spans, self.outcomes, strict=True)
+        ]
 
     @cached_property
     def sites(self) -> list[Ints]:

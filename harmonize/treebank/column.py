@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, chain
+from itertools import accumulate, chain, count
 
 import numpy as np
 
@@ -17,10 +17,10 @@ class Column:
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Column":
-        texts = list(texts)
-        values = list(dict.fromkeys(texts))
-        index = dict(zip(values, range(len(values)), strict=True))
-        return cls(np.fromiter(map(index.__getitem__, texts), np.int32, len(texts)), values, index)
+        firsts: dict[str, int] = {}
+        first_rows = np.fromiter(map(firsts.setdefault, texts, count()), np.intp)
+        ranks = (first_rows == np.arange(len(first_rows))).cumsum(dtype=np.int32) - 1
+        return cls(ranks.take(first_rows), list(firsts))
 
     @classmethod
     def constant(cls, text: str, length: int) -> "Column":
@@ -33,7 +33,7 @@ class Column:
         shared = cls.of(values) if merge else cls(np.arange(len(values)), values)
         starts = accumulate((len(column.values) for column in columns), initial=0)
         parts = [shared.codes[start:].take(c.codes) for c, start in zip(columns, starts, strict=False)]
-        return cls(np.concatenate(parts), shared.values, shared._index)
+        return cls(np.concatenate(parts), shared.values)
 
     def __getitem__(self, row: int) -> str:
         return self.values[self.codes[row]]
@@ -62,7 +62,7 @@ class Column:
         mapped = Column.of(map(function, map(self.values.__getitem__, used.tolist())))
         recode = np.zeros(len(self.values), np.int32)
         recode[used] = mapped.codes
-        return Column(recode.take(self.codes), mapped.values, mapped._index)
+        return Column(recode.take(self.codes), mapped.values)
 
     def test(self, predicate: Callable[[str], object]) -> Bools:
         used, values = present(self.codes), self.values
@@ -75,4 +75,4 @@ class Column:
         totals = np.bincount(self.codes)
         used = totals.nonzero()[0]
         pairs = zip((-totals[used]).tolist(), [self.values[code] for code in used.tolist()], strict=True)
-        return {value: -count for count, value in sorted(pairs)}
+        return {value: -total for total, value in sorted(pairs)}
