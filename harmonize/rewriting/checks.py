@@ -74,14 +74,15 @@ def non_projective_trees(table: Table) -> int:
 
 def guideline_bugs(table: Table) -> Counter[str]:
     """The findings of Udapi's ``ud.MarkBugs``, by test. The sentences must be trees."""
+    from udapi.block.read.conllu import Conllu
     from udapi.block.ud.markbugs import MarkBugs
-    from udapi.core.document import Document
 
-    document, checker = Document(), MarkBugs()
-    if len(table):
-        document.from_conllu_string(plain_conllu(table, set(FIELDS) - {"deps", "misc"}).decode())
-    for node in document.nodes:
-        checker.process_node(node)
+    reader, checker = Conllu(), MarkBugs()
+    for sentence in plain_conllu(table, set(FIELDS) - {"deps", "misc"}).decode().split("\n\n")[:-1]:
+        tree = reader.read_tree_from_lines(sentence.split("\n"))  # a Document would run a full collection
+        tree.zone = ""
+        for node in tree.descendants:
+            checker.process_node(node)
     return checker.stats
 
 
