@@ -51,7 +51,7 @@ def main():
         rules = suggest_from_tables(source, target, "old", "new").rules.rules
         seconds = time.process_time() - start
         rows.append({"treebank": name, "learned from": setting, "rules": len(rules)})
-        rows[-1] |= agreement(name, rules) | {"seconds": seconds}
+        rows[-1] |= agreement(name, rules) | {"CPU seconds": seconds}
     show("Agreement with maintainers", rows)
 
 

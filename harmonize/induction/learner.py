@@ -2,8 +2,10 @@
 
 import heapq
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import count
+from functools import partial
+from itertools import chain, count
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from harmonize.induction.scan import Candidate, scan
 from harmonize.induction.sites import Sites
 from harmonize.induction.views import VIEWS, View
 from harmonize.induction.weigh import Weighed, weigh
+from harmonize.places import available_cores
 from harmonize.rewriting.engine import RuleReport, rewrite
 from harmonize.rewriting.loader import load_rules
 from harmonize.rewriting.model import Rule
@@ -76,6 +79,11 @@ def _all_sites(corpus: Corpus, view: View) -> Iterator[Sites]:
     yield shared.pair(view.outcome_in_twin(shared), sites)
 
 
+def _candidates(corpus: Corpus, view: View) -> list[Candidate]:
+    tables = [sites for sites in _all_sites(corpus, view) if len(sites)]
+    return [found for sites in tables for each in view.templates(corpus) for found in scan(view, sites, each)]
+
+
 def _priority(candidate: Candidate, gain: float) -> float:
     """Gain, discounted for each condition, so that the general rule comes before the specific one."""
     names = [name for name, _ in candidate.context if name not in (*candidate.view.fixed, "was")]
@@ -87,10 +95,9 @@ def _round(corpus: Corpus, labels: list[str]) -> Iterator[Learned]:
     """Rules from one scan. A candidate whose words an earlier rule has changed waits for the next."""
     queue: list[tuple[float, int, Candidate, Weighed | None]] = []
     tickets, weighings = count(), 0
-    for view in VIEWS:
-        for sites in (sites for sites in _all_sites(corpus, view) if len(sites)):
-            for found in (c for template in view.templates(corpus) for c in scan(view, sites, template)):
-                heapq.heappush(queue, (-_priority(found, 2 * found.phrases), next(tickets), found, None))
+    with ThreadPoolExecutor(min(available_cores(), len(VIEWS))) as pool:  # NumPy releases the GIL
+        for found in chain.from_iterable(pool.map(partial(_candidates, corpus), VIEWS)):
+            heapq.heappush(queue, (-_priority(found, 2 * found.phrases), next(tickets), found, None))
     source, touched = corpus.source, np.zeros(corpus.split, bool)
     while queue:
         *_, candidate, weighed = heapq.heappop(queue)
