@@ -7,7 +7,7 @@ rules:
     match:
       numeral: {deprel: nummod, upos: NUM, head: determiner, before: noun}
       determiner: {deprel: det, upos: DET, head: noun}
-      noun: {}
+      noun: {upos: {not: DET}}
     set:
       numeral: {head: noun}
     examples:

@@ -28,9 +28,11 @@ rules:
   - name: enclitic-to-last-conjunct
     description: An enclitic follows the first word of its conjunct, so no conjunct may come after it.
     match:
-      cc: {udeprel: cc, form: {regex: "-?(que|ve|ue)"}, head: first}
+      cc: {udeprel: cc, form: {regex: "-?(que|ve|ue)"}, head: first, after: first}
       first: {}
       last: {udeprel: conj, head: first, nearest_before: cc}
+    without:
+      - nested: {udeprel: conj, head: last}
     set:
       cc: {head: last}
     examples:

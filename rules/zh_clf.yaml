@@ -30,8 +30,8 @@ rules:
     description: The classifier's only modifier attaches to the noun, and the classifier to the modifier.
     match:
       clf: {deprel: clf, head: noun}
-      modifier: {head: clf}
-      noun: {}
+      modifier: {head: clf, before: clf, deprel: {not: clf}}
+      noun: {deprel: {not: clf}}
     without:
       - other: {head: clf}
       - clf: {after: noun}

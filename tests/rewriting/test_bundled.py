@@ -1,10 +1,17 @@
+from functools import cache
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import harmonize
 from benchmarks.bundled_rules import CASES, errors
 from harmonize.places import bundled_names
 from harmonize.rewriting.selftest import run_examples
 from harmonize.treebank.reader import read
+from tests.helpers import cells, sentence, trees
+
+loaded = cache(harmonize.load_rules)
 
 
 def changed_words(source, rules):
@@ -45,3 +52,23 @@ def test_a_second_run_changes_nothing_and_the_validator_finds_no_more_errors(ud,
     for source, folder in folders.items() if name not in ("ko_aux", "zh_clf") else ():
         before, after = errors(ud / f"UD_{source}", folder)
         assert after <= before
+
+
+@st.composite
+def trees_like(draw, name):
+    """A random tree whose words, tags and labels are those of a rule file's own examples."""
+    examples = [example for rule in loaded(name).rules for example in rule.examples]
+    texts = [text.decode() for example in examples for text in (example.before, example.after)]
+    words = sorted({word for text in texts for word in cells(text, "form", "upos", "deprel")})
+    chosen = []
+    for head in cells(draw(trees(max_words=6)), "head"):
+        form, tag, label = draw(st.sampled_from(words))
+        chosen.append(f"{form} {tag} {head} {'root' if head == 0 else label.replace('root', 'dep')}")
+    return sentence(" / ".join(chosen))
+
+
+@pytest.mark.parametrize("name", sorted(set(bundled_names("rules")) - {"ko_aux"}))
+@given(data=st.data())
+def test_a_second_run_changes_no_random_tree(name, data):
+    once = harmonize.convert(data.draw(trees_like(name)), loaded(name)).output
+    assert harmonize.convert(once, loaded(name)).output == once
