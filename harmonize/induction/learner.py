@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, count
+from itertools import chain, count, islice
 
 import numpy as np
 
@@ -21,7 +21,6 @@ from harmonize.rewriting.engine import RuleReport, rewrite
 from harmonize.rewriting.loader import load_rules
 from harmonize.rewriting.model import Rule
 from harmonize.treebank.arrays import Bools, Ints, distinct
-from harmonize.treebank.column import Column
 from harmonize.treebank.scheme import RELATIONS, UPOS, base_relation
 from harmonize.treebank.table import Table
 from harmonize.treebank.writer import changed_cells
@@ -56,15 +55,12 @@ def own_labels(*tables: Table) -> list[str]:
 def learn(source: Table, target: Table, max_rules: int) -> list[Learned]:
     corpus, labels = Corpus(source, target), own_labels(source, target)
     learned: list[Learned] = []
-    for round_number in range(MAX_ROUNDS):
+    for round_number in range(MAX_ROUNDS if max_rules > 0 else 0):
         before = len(learned)
         # Early rounds leave room, since a large rule often uncovers another large one.
         share = (max_rules - before) * (round_number + 2) // (MAX_ROUNDS + 1)
-        for _, rule in zip(
-            range(max(share, 1) if before < max_rules else 0), _round(corpus, labels), strict=False
-        ):
-            learned.append(rule)
-        if len(learned) == before:
+        learned += islice(_round(corpus, labels), max(share, 1))
+        if len(learned) in (before, max_rules):
             break
         corpus.update(learned[-1].after)
     return learned
@@ -127,10 +123,9 @@ def _try(weighed: Weighed, expected: int, source: Table, labels: list[str]) -> L
     sites = weighed.candidate.sites
     if not (written := draft(weighed)):
         return None
+    text = dump_yaml({"labels": labels, "rules": [{"name": "draft"} | written.body()]})
     try:
-        rule = load_rules(dump_yaml({"labels": labels, "rules": [{"name": "draft"} | written.body()]})).rules[
-            0
-        ]
+        (rule,) = load_rules(text).rules
     except HarmonizeError:  # a value that the rule language refuses, such as an empty tag
         return None
     report = RuleReport(rule)
@@ -148,12 +143,8 @@ def _try(weighed: Weighed, expected: int, source: Table, labels: list[str]) -> L
 
 def _undoes(original: Table, after: Table, cells: dict[str, Ints]) -> bool:
     """Whether a rule mostly restores what earlier rules changed, which means that one of them is in doubt."""
-    restored = [_equal(after.field(name, rows), original.field(name, rows)) for name, rows in cells.items()]
+    restored = [after.field(name, rows).equals(original.field(name, rows)) for name, rows in cells.items()]
     return bool(np.concatenate(restored).mean() > 0.7)
-
-
-def _equal(a: Column, b: Column) -> Bools:
-    return np.equal(*np.split(Column.concat([a, b]).codes, 2))
 
 
 def _agreement(corpus: Corpus, after: Table, cells: dict[str, Ints], *, subtypes: bool) -> tuple[int, int]:
@@ -161,5 +152,5 @@ def _agreement(corpus: Corpus, after: Table, cells: dict[str, Ints], *, subtypes
     for name, rows in cells.items():
         rows = rows[corpus.twin[rows] >= 0]
         name = "udeprel" if name == "deprel" and not subtypes else name
-        right.append(_equal(after.field(name, rows), corpus.table.field(name, corpus.twin[rows])))
+        right.append(after.field(name, rows).equals(corpus.table.field(name, corpus.twin[rows])))
     return int(sum(each.sum() for each in right)), sum(map(len, right))

@@ -97,7 +97,7 @@ class WordView(View):
         corpus = sites.corpus
         word, head = (corpus.twin[sites.roles[role]] for role in ("word", "head"))
         there = self._outcome(corpus, word)
-        same = np.equal(*np.split(Column.concat([sites.outcome, there]).codes, 2))
+        same = sites.outcome.equals(there)
         return or_other(there, same | (corpus.table.parent[word] == head) | (self.fields == ("upos",)))
 
     def templates(self, corpus: Corpus) -> list[Template]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def apply_edits(matcher: Matcher, edits: tuple[Edit, ...], matches: Matches) -> 
     reasons = np.zeros(len(sentences), np.int64)
     for (field, rows, values), store, owner in zip(writes, stores, owners, strict=True):
         if isinstance(values, Column):
-            reasons[owner[~values.test(lambda value, field=field: fits(field, value))]] = _UNFIT  # type: ignore[misc]
+            reasons[owner[~values.test(partial(fits, field))]] = _UNFIT
             values = _encode(table, field, rows, values)
         store[rows] = values
     changed, reattached = np.zeros((2, len(sentences)), bool)

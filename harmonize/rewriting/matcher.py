@@ -8,7 +8,6 @@ import numpy as np
 from harmonize.rewriting.model import NO_HEAD, Condition, Link, Pattern
 from harmonize.rewriting.plan import Step, plan
 from harmonize.treebank.arrays import Bools, Ints, run_starts, spans
-from harmonize.treebank.column import Column
 from harmonize.treebank.table import ROOT, Table
 
 Matches = dict[str, Ints]  # for each name, its row in each match
@@ -154,11 +153,8 @@ class Matcher:
                 return word - 1 == other
             case "ancestor":
                 return dominates(table, other, word)
-        sides = [
-            table.field(name, rows).map(str) for name, rows in zip(link.fields, (word, other), strict=True)
-        ]
-        both = Column.concat(sides).codes
-        return both[: len(word)] == both[len(word) :]
+        # `map` drops the values that these rows do not use, so the comparison stays small.
+        return table.field(link.fields[0], word).map(str).equals(table.field(link.fields[1], other).map(str))
 
 
 def dominates(table: Table, ancestors: Ints, words: Ints) -> Bools:

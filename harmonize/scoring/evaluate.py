@@ -106,7 +106,7 @@ def score(gold: Table, system: Table, *, subtypes: bool = False) -> Scores:
     content = np.split(labels.test(lambda label: base_relation(label) in CONTENT_RELATIONS), 2)
     attached = gold.parent == system.parent
     labelled = attached & (wanted == given)
-    tagged = np.equal(*np.split(Column.concat([gold["upos"], system["upos"]]).codes, 2))
+    tagged = gold["upos"].equals(system["upos"])
 
     def per_sentence(values: Ints) -> Ints:
         return np.add.reduceat(values, gold.starts[:-1], dtype=np.int64)

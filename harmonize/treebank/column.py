@@ -70,6 +70,10 @@ class Column:
         passed[used] = np.fromiter(map(predicate, map(values.__getitem__, used.tolist())), bool, len(used))
         return passed.take(self.codes)
 
+    def equals(self, other: "Column") -> Bools:
+        """Row by row, whatever codes the two columns use."""
+        return np.equal(*np.split(Column.concat([self, other]).codes, 2))
+
     def counts(self) -> dict[str, int]:
         """How often each value occurs, most frequent first and alphabetical on a tie."""
         totals = np.bincount(self.codes)
