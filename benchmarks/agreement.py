@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.common import arcs, halves, load, show
 from harmonize.induction.suggest import suggest_from_tables
 from harmonize.rewriting.engine import apply_rules
-from harmonize.treebank.table import occurs_in, sentence_keys
+from harmonize.treebank.identity import occurs_in, sentence_keys
 
 LATER = "ud-later"
 

@@ -10,8 +10,8 @@ from udapi.core.block import Block
 
 from harmonize.rewriting.engine import RuleReport, rewrite
 from harmonize.rewriting.loader import load_rules
-from harmonize.treebank.objects import as_file
 from harmonize.treebank.reader import read
+from harmonize.treebank.sources import as_file
 from harmonize.treebank.writer import changed_cells
 
 

@@ -6,7 +6,7 @@ import conllu as reference
 from hypothesis import strategies as st
 
 import harmonize
-from harmonize.places import bundled
+from harmonize.bundled_files import bundled
 
 NORTH, SOUTH = (bundled("experiments") / "sample" / f"UD_Synthetic-{name}" for name in ("North", "South"))
 SOUTH_TEST = SOUTH / "qsy_south-ud-test.conllu"

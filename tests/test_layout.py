@@ -1,6 +1,6 @@
 import re
 
-from harmonize.places import PACKAGE
+from harmonize.bundled_files import PACKAGE
 
 LAYERS = ["treebank", "detection", "rewriting", "scoring", "induction", "experiments", "reporting", "cli"]
 

@@ -3,16 +3,20 @@
 import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from enum import StrEnum
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from harmonize.errors import HarmonizeError
 from harmonize.reporting.tables import Section, as_json, as_text, as_tsv, printable
 from harmonize.results import Row
+
+if TYPE_CHECKING:
+    from harmonize.outputs import Output
 
 CHECK_FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
@@ -23,12 +27,24 @@ class Format(StrEnum):
     tsv = "tsv"
 
 
+def output_file(typed: str) -> Path:
+    """The parser of every option that names a file to write."""
+    if typed.endswith(("/", os.sep)):
+        raise typer.BadParameter(f"'{typed}' is a folder; give a file name")
+    return Path(typed)
+
+
+ForceOption = Annotated[
+    bool, typer.Option("--force", help="Replace a file that is not an earlier output of the same kind.")
+]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the results.")]
 HtmlOption = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Also write a self-contained HTML report.")
+    Path | None,
+    typer.Option(metavar="FILE", parser=output_file, help="Also write a self-contained HTML report."),
 ]
 PathsArgument = Annotated[
-    list[Path], typer.Argument(metavar="PATH...", help="CoNLL-U files, treebank folders or a release folder.")
+    list[Path],
+    typer.Argument(metavar="PATH...", help="CoNLL-U files, treebank or release folders, or fetched names."),
 ]
 GenrePatternOption = Annotated[
     str | None,
@@ -79,22 +95,21 @@ def render(
     return (text() if text else as_text(Section("", rows()))) + "\n"
 
 
-def protect(outputs: Iterable[Path | None], inputs: Iterable[object]) -> None:
-    """Refuse, before any work, to write a report over an input or two outputs to one file."""
-    from harmonize.treebank.writer import refuse_overwrite
+def protect(outputs: "Iterable[Output]", inputs: Iterable[object], *, force: bool = False) -> None:
+    """Apply the output policy before any work. ``inputs`` are arguments as typed: files, folders or names."""
+    from harmonize.outputs import check_outputs
+    from harmonize.treebank.folders import input_files
 
-    paths = [path for path in outputs if path]
-    if len({path.resolve() for path in paths}) < len(paths):
-        raise HarmonizeError("two outputs have the same name")
-    given = [Path(path) for path in inputs if isinstance(path, str | Path) and os.path.exists(path)]  # noqa: PTH110
-    for path in paths:
-        refuse_overwrite(path, given)
-        if ".conllu" in path.suffixes and path.exists():
-            raise HarmonizeError("is a treebank file, and would be overwritten; choose another name", path)
+    files = []
+    for argument in inputs:
+        if isinstance(argument, str | Path):
+            with suppress(HarmonizeError, OSError):  # an inline pattern, or a fault that the work will name
+                files += input_files([Path(argument)])
+    check_outputs(outputs, files, force=force)
 
 
 def write_report(path: Path, page: str) -> None:
-    from harmonize.treebank.writer import write_file
+    from harmonize.outputs import write_file
 
     write_file(path, page)
     say(f"Report: {path}")

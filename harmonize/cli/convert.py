@@ -17,7 +17,8 @@ def convert(
         list[str], typer.Option("--rules", "-r", help="A path or a bundled name; repeat to chain.")
     ],
     target: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A file or folder. Default: standard output.")
+        str | None,
+        typer.Option("--output", "-o", metavar="PATH", help="A file or folder. Default: standard output."),
     ] = None,
     in_place: Annotated[bool, typer.Option("--in-place", help="Overwrite the input.")] = False,
     dry_run: Annotated[
@@ -34,18 +35,22 @@ def convert(
         bool, typer.Option("--strict", help="Exit 1 if a match is skipped or --check finds more errors.")
     ] = False,
     html: common.HtmlOption = None,
+    force: common.ForceOption = False,
     output: common.FormatOption = common.Format.table,
 ) -> None:
     """Apply rule files to a treebank."""
+    from harmonize.outputs import CONLLU, PAGE, names_a_folder
     from harmonize.reporting import rewriting as report
     from harmonize.rewriting.convert import convert as run
     from harmonize.rewriting.loader import load_rules
+    from harmonize.treebank.folders import locate
 
     ruleset = load_rules(rules)
-    common.protect([html], [source, *ruleset.paths])
-    common.protect([html, None if target and target.exists() else target], [])
-    to_file = in_place or target not in (None, Path("-"))
-    dry_run = dry_run or (not to_file and (diff or (source.is_dir() and (check or bool(html)))))
+    to_file = in_place or target not in (None, "-")
+    single_file = Path(target) if target and to_file and not names_a_folder(target) else None
+    common.protect([(html, PAGE)], [source, *ruleset.paths], force=force)
+    common.protect([(html, PAGE), (single_file, CONLLU)], [], force=True)
+    dry_run = dry_run or (not to_file and (diff or (locate(source).is_dir() and (check or bool(html)))))
     shown = trees if trees is not None else sys.maxsize if diff else DRY_RUN_SENTENCES * dry_run
     result = run(
         source,
@@ -54,6 +59,7 @@ def convert(
         in_place=in_place,
         dry_run=dry_run,
         check=check,
+        force=force,
         samples=max(shown, HTML_SENTENCES) if html and trees is None else shown,
     )
     sys.stdout.flush()

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from harmonize.cli import common
-from harmonize.places import available_cores
+from harmonize.machine import available_cores
 
 
 class Method(StrEnum):
@@ -37,20 +37,26 @@ def detect(
         typer.Option(metavar="FILE", help="Exit 1 on a disagreement that this file does not accept."),
     ] = None,
     save_baseline: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Accept the present disagreements in this file.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", parser=common.output_file, help="Accept the present disagreements in this file."
+        ),
     ] = None,
     jobs: Annotated[
         int | None, typer.Option("--jobs", "-j", min=1, help="Languages at once. Default: up to 4.")
     ] = None,
     html: common.HtmlOption = None,
+    force: common.ForceOption = False,
     output: common.FormatOption = common.Format.table,
 ) -> None:
     """Rank the disagreements between treebanks of one language."""
     from harmonize.detection import baseline as baselines
     from harmonize.detection.detect import detect as run
+    from harmonize.outputs import BASELINE, PAGE
     from harmonize.reporting.detection import detection_text, flat_rows
 
-    common.protect([html, save_baseline], paths)
+    common.protect([(html, PAGE)], [*paths, baseline], force=force)
+    common.protect([(html, PAGE), (save_baseline, BASELINE)], paths, force=force)
     result = run(
         paths,
         methods=[each.value for each in method or Method],
@@ -66,9 +72,8 @@ def detect(
         common.say(note)
     new = baselines.new_disagreements(result, baseline) if baseline else []
     if save_baseline:
-        common.say(
-            f"Accepted {baselines.save_baseline(result, save_baseline)} disagreement(s) in {save_baseline}."
-        )
+        accepted = baselines.save_baseline(result, save_baseline, force=force)
+        common.say(f"Accepted {accepted} disagreement(s) in {save_baseline}.")
     if html:
         from harmonize.reporting.pages import detection_page
 

@@ -73,11 +73,12 @@ def experiment(
     from harmonize.experiments.runner import run_experiment
     from harmonize.experiments.shortcuts import matrix_spec, pair_spec
     from harmonize.experiments.spec import load_spec
+    from harmonize.outputs import PAGE
 
     pair = source or target or rules or suggest or merge or ablate
     if sum(map(bool, (spec, pair, matrix))) != 1 or (pair and not (source and target)):
         raise HarmonizeError("give one of: a spec (try 'paper'), --source with --target, or --matrix")
-    common.protect([html], [spec, source, target, *(rules or ())])
+    common.protect([(html, PAGE)], [spec, source, target, *(rules or ())])
     if spec and spec.endswith(".json"):
         result = load_result(Path(spec))
     else:
@@ -131,8 +132,8 @@ def _render(
 
 
 def _report(result: "ExperimentResult", folder: Path | None, html: Path | None, output: Format) -> None:
+    from harmonize.outputs import write_file
     from harmonize.reporting.scores import experiment_sections
-    from harmonize.treebank.writer import write_file
 
     forms = result.rows(), experiment_sections(result), result.to_dict()
     if folder and result.scores:

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
+from harmonize.bundled_files import bundled, bundled_names
 from harmonize.cli import common
-from harmonize.places import bundled, bundled_names
 from harmonize.reporting.tables import Section, as_text, printable
 
 

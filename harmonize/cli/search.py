@@ -19,15 +19,19 @@ def search(
     ] = None,
     top: Annotated[int, typer.Option(min=0, help="Groups per treebank; 0 shows all.")] = 10,
     html: common.HtmlOption = None,
+    force: common.ForceOption = False,
     output: common.FormatOption = common.Format.table,
 ) -> None:
     """Count and show a pattern's matches in each treebank."""
+    from harmonize.outputs import PAGE
     from harmonize.reporting.rewriting import search_text
+    from harmonize.rewriting.loader import load_patterns
     from harmonize.rewriting.search import search as run
 
-    common.protect([html], [pattern, *paths])
+    rules = load_patterns(pattern)
+    common.protect([(html, PAGE)], [*rules.paths, *paths], force=force)
     shown = int(not by) if trees is None else trees
-    result = run(pattern, paths, by=by or (), examples=HTML_SENTENCES if html and trees is None else shown)
+    result = run(rules, paths, by=by or (), examples=HTML_SENTENCES if html and trees is None else shown)
     if html:
         from harmonize.reporting.pages import search_page
 

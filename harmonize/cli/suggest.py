@@ -1,4 +1,3 @@
-import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +5,7 @@ from typing import Annotated
 import typer
 
 from harmonize.cli import common
-from harmonize.errors import HarmonizeError
+from harmonize.machine import shell_command
 from harmonize.reporting.tables import Section, as_text
 
 
@@ -14,24 +13,24 @@ def suggest(
     source: Annotated[Path, typer.Argument(help="The treebank to convert: a file or folder.")],
     target: Annotated[Path, typer.Argument(help="The treebank whose conventions to follow.")],
     rules: Annotated[
-        Path | None, typer.Option("--output", "-o", help="The rule file to write. Default: standard output.")
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            parser=common.output_file,
+            help="The rule file to write. Default: standard output.",
+        ),
     ] = None,
     max_rules: Annotated[int, typer.Option(min=1, help="The most rules to propose.")] = 40,
-    force: Annotated[
-        bool, typer.Option("--force", help="Replace a rule file that was edited by hand.")
-    ] = False,
+    force: common.ForceOption = False,
     output: common.FormatOption = common.Format.table,
 ) -> None:
     """Learn rules that move SOURCE to TARGET's conventions."""
-    from harmonize.induction.suggest import is_unedited
     from harmonize.induction.suggest import suggest as run
-    from harmonize.treebank.writer import write_file
+    from harmonize.outputs import UNEDITED_RULES, write_file
 
-    common.protect([rules], [source, target])
-    if rules and rules.is_file() and not force and not is_unedited(rules.read_bytes()):
-        raise HarmonizeError(
-            "has been written or edited by hand; choose another name, or pass --force", rules
-        )
+    common.protect([(rules, UNEDITED_RULES)], [source, target], force=force)
     result = run(source, target, max_rules=max_rules)
     if rules:
         write_file(rules, result.yaml)
@@ -47,6 +46,8 @@ def suggest(
         ]
         title = f"{len(rows)} rule(s), strongest first; {result.shared_sentences:,} shared sentence(s)"
         review = ["harmonize", "convert", "--rules", str(rules or "RULES.yaml"), str(source), "--dry-run"]
-        return as_text(Section(title, rows, f"Review them: {shlex.join([*review, '--html', 'review.html'])}"))
+        return as_text(
+            Section(title, rows, f"Review them: {shell_command([*review, '--html', 'review.html'])}")
+        )
 
     print(common.render(output, result.rows, text), end="", file=sys.stdout if rules else sys.stderr)

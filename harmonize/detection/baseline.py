@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harmonize.detection.detect import Detection
-from harmonize.treebank.writer import write_file
+from harmonize.outputs import BASELINE, check_outputs, write_file
 from harmonize.yamltree import dump_yaml, read_yaml, require_version
 
 FORMAT_VERSION = 1
 
 
-def save_baseline(result: Detection, path: str | Path) -> int:
+def save_baseline(result: Detection, path: str | Path, *, force: bool = False) -> int:
+    check_outputs([(Path(path), BASELINE)], force=force)
     accepted = sorted({keys[0] for keys, _ in _disagreements(result)})
     write_file(Path(path), dump_yaml({"version": FORMAT_VERSION, "accepted": accepted}) + "\n")
     return len(accepted)

@@ -13,7 +13,7 @@ from harmonize.results import Row, Tabular
 from harmonize.treebank.arrays import Ints
 from harmonize.treebank.genres import find_genres
 from harmonize.treebank.naming import one_treebank
-from harmonize.treebank.objects import Source
+from harmonize.treebank.sources import Source
 
 FOLDS = (4, 5, 10, 20, 50, 100, 250, 500)
 MIN_FOLD = 20  # sentences

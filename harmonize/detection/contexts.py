@@ -9,7 +9,7 @@ from harmonize.detection.endings import endings
 from harmonize.detection.language import Language
 from harmonize.treebank.arrays import Bools, Floats, Ints, group
 from harmonize.treebank.column import Column
-from harmonize.treebank.scheme import BLANK
+from harmonize.treebank.ud_standard import BLANK
 
 NO_ARC = 0  # between a word and the next; otherwise 1 + 2 * relation + (1 if the next word is the dependent)
 

@@ -16,8 +16,8 @@ from harmonize.detection.theta import ThetaPair, measure_theta
 from harmonize.errors import HarmonizeError, did_you_mean
 from harmonize.results import Row
 from harmonize.treebank.naming import Treebank, treebanks_to_compare
-from harmonize.treebank.objects import Source
-from harmonize.treebank.scheme import RELATIONS, base_relation
+from harmonize.treebank.sources import Source
+from harmonize.treebank.ud_standard import RELATIONS, base_relation
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,7 +8,7 @@ import numpy as np
 from harmonize.detection.contradictions import clashes, tally
 from harmonize.detection.language import Language
 from harmonize.treebank.arrays import Ints
-from harmonize.treebank.scheme import BLANK, base_relation
+from harmonize.treebank.ud_standard import BLANK, base_relation
 
 MIN_WORDS = 30  # seen in those that use it, and expected in each that lacks it
 MIN_LEMMA_G = 12.0

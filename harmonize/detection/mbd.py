@@ -11,7 +11,7 @@ from harmonize.detection.language import Language
 from harmonize.detection.statistics import wilson
 from harmonize.treebank.arrays import Ints, distinct
 from harmonize.treebank.column import Column
-from harmonize.treebank.scheme import BLANK, base_relation
+from harmonize.treebank.ud_standard import BLANK, base_relation
 
 # The paper's footnote 3.
 EXCLUDED = tuple("dep discourse dislocated fixed goeswith list orphan parataxis reparandum vocative".split())  # noqa: SIM905

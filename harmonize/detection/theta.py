@@ -12,8 +12,8 @@ from harmonize.detection.trigrams import contributions, theta, trigrams
 from harmonize.results import Row
 from harmonize.treebank.arrays import Ints
 from harmonize.treebank.genres import UNLABELLED, Genres, find_genres
-from harmonize.treebank.scheme import BLANK
 from harmonize.treebank.table import Table
+from harmonize.treebank.ud_standard import BLANK
 
 MIN_SENTENCES = 400
 SAME_GENRE, OTHER_GENRE, HARD_LIMIT, ALLOWANCE = 0.5, 2.0, 4.0, 2.0

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from harmonize.places import cache_folder
+from harmonize.machine import cache_folder
+from harmonize.outputs import write_file
 from harmonize.results import Row
-from harmonize.treebank.writer import write_file
 
 KINDS = {"tagger": "taggers", "parser": "models", "parse": "parses"}
 

@@ -20,11 +20,12 @@ from harmonize.experiments.result import ExperimentResult
 from harmonize.experiments.spec import Spec, load_spec
 from harmonize.experiments.studies import Prepared, prepare
 from harmonize.experiments.tabulate import Run, tabulate
-from harmonize.places import available_cores
+from harmonize.machine import available_cores
+from harmonize.outputs import write_file
 from harmonize.results import Row
 from harmonize.treebank.fetch import Progress
 from harmonize.treebank.table import Table
-from harmonize.treebank.writer import plain_conllu, write_file
+from harmonize.treebank.writer import plain_conllu
 
 
 def run_experiment(

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from harmonize.bundled_files import find_yaml
 from harmonize.errors import HarmonizeError
 from harmonize.experiments.inputs import Inputs
 from harmonize.experiments.spec import Data, Spec, Study
-from harmonize.places import find_yaml
 from harmonize.treebank.fetch import Progress
 
 

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from harmonize.bundled_files import find_yaml
 from harmonize.errors import HarmonizeError, did_you_mean
 from harmonize.experiments.udpipe import OPTION_NAMES, PRESETS, Options
-from harmonize.places import find_yaml
 from harmonize.yamltree import Node, read_yaml, require_version
 
 FORMAT_VERSION = 1

@@ -8,7 +8,8 @@ from harmonize.experiments.spec import Data, Study
 from harmonize.experiments.udpipe import check_trainable, require_trees
 from harmonize.results import Row
 from harmonize.treebank.arrays import Bools
-from harmonize.treebank.table import concat, occurs_in
+from harmonize.treebank.identity import occurs_in
+from harmonize.treebank.table import concat
 
 SHORT_SENTENCE = 10  # words; sentences this short recur by chance
 

@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from harmonize.treebank.arrays import group
-from harmonize.treebank.scheme import BLANK
 from harmonize.treebank.table import Table
+from harmonize.treebank.ud_standard import BLANK
 
 Options = dict[str, str]
 

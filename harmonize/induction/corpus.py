@@ -7,8 +7,9 @@ import numpy as np
 from harmonize.detection.endings import endings
 from harmonize.treebank.arrays import Ints, group
 from harmonize.treebank.column import Column
-from harmonize.treebank.scheme import BLANK
-from harmonize.treebank.table import ROOT, Table, concat, is_blanked, sentence_keys
+from harmonize.treebank.identity import is_blanked, sentence_keys
+from harmonize.treebank.table import ROOT, Table, concat
+from harmonize.treebank.ud_standard import BLANK
 
 MAX_FEATURES = 5
 MAX_DEPENDENT_KINDS = 4

@@ -16,13 +16,13 @@ from harmonize.induction.scan import Candidate, scan
 from harmonize.induction.sites import Sites
 from harmonize.induction.views import VIEWS, View
 from harmonize.induction.weigh import Weighed, weigh
-from harmonize.places import available_cores
+from harmonize.machine import available_cores
 from harmonize.rewriting.engine import RuleReport, rewrite
 from harmonize.rewriting.loader import load_rules
 from harmonize.rewriting.model import Rule
 from harmonize.treebank.arrays import Bools, Ints, distinct
-from harmonize.treebank.scheme import RELATIONS, UPOS, base_relation
 from harmonize.treebank.table import Table
+from harmonize.treebank.ud_standard import RELATIONS, UPOS, base_relation
 from harmonize.treebank.writer import changed_cells
 from harmonize.yamltree import dump_yaml
 

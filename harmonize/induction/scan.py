@@ -9,7 +9,7 @@ from harmonize.detection.statistics import g_statistic
 from harmonize.induction.sites import Context, Sites, Template, is_lexical
 from harmonize.induction.views import View
 from harmonize.treebank.arrays import Bools, Ints, best_per_group, group
-from harmonize.treebank.scheme import BLANK
+from harmonize.treebank.ud_standard import BLANK
 
 MAX_KEPT = 0.25  # the target's share of the old choice, relative to the source's
 MIN_MOVED = 0.5  # how much of the old choice's share the new one must gain

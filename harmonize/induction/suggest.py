@@ -1,7 +1,6 @@
 """Learn a rule file that moves one treebank to another's conventions."""
 
 import re
-import zlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from harmonize.errors import HarmonizeError
 from harmonize.induction.learner import COLUMNS, Learned, learn, own_labels
+from harmonize.outputs import seal
 from harmonize.results import Row, Tabular
 from harmonize.rewriting.checks import guideline_bugs
 from harmonize.rewriting.engine import apply_rules
@@ -17,9 +17,10 @@ from harmonize.rewriting.loader import FORMAT_VERSION, load_rules
 from harmonize.rewriting.matcher import Matcher, size
 from harmonize.rewriting.model import RuleSet, column_of
 from harmonize.treebank.arrays import Ints, distinct
+from harmonize.treebank.identity import occurs_in
 from harmonize.treebank.naming import one_treebank
-from harmonize.treebank.objects import Source
-from harmonize.treebank.table import Table, occurs_in
+from harmonize.treebank.sources import Source
+from harmonize.treebank.table import Table
 from harmonize.treebank.writer import changed_cells
 from harmonize.yamltree import dump_yaml
 
@@ -69,17 +70,7 @@ def suggest_from_tables(
         for entry, rule in zip(entries.values(), learned, strict=True)
     ]
     text = "\n".join(lines + [_layout(entry) for entry in entries.values()]).rstrip("\n") + "\n"
-    return Suggestion(_seal(text.encode()).decode() + text, summary, int(occurs_in(source, [target]).sum()))
-
-
-def is_unedited(rule_file: bytes) -> bool:
-    """Whether a file is just as `suggest` wrote it, so that replacing it loses nobody's work."""
-    body = rule_file.partition(b"\n")[2]
-    return not rule_file or rule_file == _seal(body) + body
-
-
-def _seal(body: bytes) -> bytes:
-    return b"# Learned by harmonize suggest (checksum %08x). Review and edit freely.\n" % zlib.crc32(body)
+    return Suggestion(seal(text), summary, int(occurs_in(source, [target]).sum()))
 
 
 def _usable(table: Table, other: Table, name: str) -> Table:

@@ -10,8 +10,8 @@ from harmonize.induction.corpus import YES_NO, Corpus
 from harmonize.induction.sites import OTHER, Sites, Template, joined, or_other
 from harmonize.treebank.arrays import Ints, group
 from harmonize.treebank.column import Column
-from harmonize.treebank.scheme import BLANK
 from harmonize.treebank.table import ROOT
+from harmonize.treebank.ud_standard import BLANK
 
 MAX_SIBLING_STEPS = 5
 SIDES = ["before", "after"]

@@ -13,7 +13,7 @@ from harmonize.detection.theta import ThetaPair
 from harmonize.reporting.tables import Section, as_text, printable
 from harmonize.reporting.trees import draw, snippet
 from harmonize.results import Row
-from harmonize.treebank.naming import conllu_files
+from harmonize.treebank.folders import conllu_files
 
 T = TypeVar("T")
 

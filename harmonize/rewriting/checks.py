@@ -13,17 +13,17 @@ from harmonize.rewriting.matcher import dominates
 from harmonize.treebank.arrays import spans
 from harmonize.treebank.chunk import Chunk
 from harmonize.treebank.naming import language_code
-from harmonize.treebank.scheme import FIELDS
 from harmonize.treebank.table import ROOT, Table
+from harmonize.treebank.ud_standard import FIELDS
 from harmonize.treebank.writer import plain_conllu
 
-Tally = Counter[tuple[str, str]]  # by checker and test
+ErrorCounts = Counter[tuple[str, str]]  # by checker and test
 
 
 @dataclass
 class Checks:
-    before: Tally = field(default_factory=Counter)
-    after: Tally = field(default_factory=Counter)
+    before: ErrorCounts = field(default_factory=Counter)
+    after: ErrorCounts = field(default_factory=Counter)
     validator: bool = field(default_factory=lambda: find_spec("udtools") is not None)
 
     def add(self, chunk: Chunk, table: Table, edited: Table, converted: bytes) -> None:

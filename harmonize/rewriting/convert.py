@@ -8,18 +8,22 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from harmonize.errors import HarmonizeError
+from harmonize.outputs import CONLLU, Kind, check_outputs, names_a_folder, open_output, staged
 from harmonize.results import Row, Tabular
-from harmonize.rewriting.engine import MAX_LISTED, RuleReport, rewrite
+from harmonize.rewriting.engine import MAX_LISTED, RuleReport, apply_rules, rewrite
 from harmonize.rewriting.loader import Rules, load_rules
-from harmonize.treebank.naming import conllu_files
-from harmonize.treebank.objects import Source, as_file, like
-from harmonize.treebank.reader import STDIN, File, read_chunks
-from harmonize.treebank.writer import open_output, refuse_overwrite, splice, staged
+from harmonize.rewriting.model import RuleSet
+from harmonize.treebank.folders import conllu_files, locate
+from harmonize.treebank.identity import occurs_in
+from harmonize.treebank.reader import STDIN, File, file_name, read_chunks, read_opening
+from harmonize.treebank.sources import Source, as_file, like
+from harmonize.treebank.writer import splice
 
 if TYPE_CHECKING:
     from harmonize.rewriting.checks import Checks
 
 _COMPANIONS = ("README*", "LICENSE*")
+_ITS_OWN_INPUT = Kind("the input", lambda path: True)
 
 
 @dataclass
@@ -53,6 +57,7 @@ def convert(
     dry_run: bool = False,
     check: bool = False,
     samples: int = 0,
+    force: bool = False,
 ) -> Conversion:
     """Apply ``rules`` to a file, a folder, CoNLL-U text, token lists or a Udapi document.
 
@@ -61,6 +66,10 @@ def convert(
     ``samples`` is how many changed sentences to keep per rule.
     """
     ruleset, file = load_rules(rules), as_file(source)
+    if isinstance(file, Path):
+        if in_place and not file.exists():
+            raise HarmonizeError("no such file or folder; a fetched treebank is converted with -o", file)
+        file = locate(file)
     result = Conversion([RuleReport(rule) for rule in ruleset.rules])
     folder = file if isinstance(file, Path) and file != STDIN and file.is_dir() else None
     files: list[File] = [*conllu_files(folder)] if folder else [file]
@@ -77,10 +86,17 @@ def convert(
             _stream(each, None, result, samples)
     elif isinstance(output, str | Path):
         result.output = Path(output)
-        targets = _targets(files, folder, result.output)
-        for target in targets:
-            refuse_overwrite(target, ruleset.paths)
-            refuse_overwrite(target, [] if in_place else files, "pass --in-place to overwrite it")
+        targets = _targets(files, folder, output)
+        if in_place:
+            kinds = [_ITS_OWN_INPUT] * len(files)
+        elif targets == [result.output]:
+            kinds = [CONLLU]
+        else:
+            kinds = [_conversion_of(each, ruleset) for each in files]
+        outputs = list(zip(targets, kinds, strict=True))
+        check_outputs(outputs, ruleset.paths, force=True)
+        hint = "pass --in-place to overwrite it"
+        check_outputs(outputs, [] if in_place else files, force=force, input_hint=hint)
         with ExitStack() as stack:
             for each, target in zip(files, targets, strict=True):
                 with open_output(stack.enter_context(staged(target))) as stream:
@@ -97,13 +113,30 @@ def convert(
     return result
 
 
-def _targets(files: list[File], folder: Path | None, output: Path) -> list[Path]:
+def _targets(files: list[File], folder: Path | None, typed: str | Path) -> list[Path]:
+    output = Path(typed)
     paths = [file for file in files if isinstance(file, Path) and file != STDIN]
     if folder:
         if output.is_file():
             raise HarmonizeError("is a file, but the input is a folder", output)
         return [output / path.relative_to(folder) for path in paths]
-    return [output / paths[0].name if paths and output.is_dir() else output]
+    if not names_a_folder(typed):
+        return [output]
+    if not paths:
+        raise HarmonizeError("is a folder, and the input has no name to use in it; give a file name", typed)
+    return [output / paths[0].name]
+
+
+def _conversion_of(file: File, ruleset: RuleSet) -> Kind:
+    """In an output folder we make up the names, and one may belong to another treebank's file."""
+
+    def has_the_same_text(path: Path) -> bool:
+        old, source = read_opening(path), read_opening(file)
+        if occurs_in(old, [source]).any():
+            return True
+        return bool(occurs_in(old, [apply_rules(source, ruleset.rules)]).any())
+
+    return Kind(f"a conversion of {file_name(file)}", has_the_same_text)
 
 
 def _copy_companions(files: list[File], targets: list[Path]) -> None:

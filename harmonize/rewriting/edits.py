@@ -10,8 +10,8 @@ from harmonize.rewriting.matcher import Matcher, Matches, satisfying, size
 from harmonize.rewriting.model import NO_HEAD, Assignment, Edit, Move, Rehead, Swap, column_of
 from harmonize.treebank.arrays import Bools, Ints, run_starts
 from harmonize.treebank.column import Column
-from harmonize.treebank.scheme import FREE_TEXT, set_key
 from harmonize.treebank.table import ROOT, Table
+from harmonize.treebank.ud_standard import FREE_TEXT, set_key
 
 Write = tuple[str, Ints, Ints | Column]  # field, rows, and new heads or new text
 

@@ -3,8 +3,8 @@
 import re
 
 from harmonize.treebank.arrays import Ints
-from harmonize.treebank.scheme import BLANK, base_relation
 from harmonize.treebank.table import Table
+from harmonize.treebank.ud_standard import BLANK, base_relation
 
 Arc = tuple[str, str]  # HEAD and DEPREL
 

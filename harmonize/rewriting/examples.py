@@ -5,8 +5,8 @@ import re
 from harmonize.errors import HarmonizeError
 from harmonize.rewriting.model import RuleExample
 from harmonize.treebank.chunk import Chunk
-from harmonize.treebank.scheme import BLANK, FIELDS
 from harmonize.treebank.table import Table
+from harmonize.treebank.ud_standard import BLANK, FIELDS
 from harmonize.yamltree import Node
 
 SHORT = ("id", "form", "upos", "head", "deprel")

@@ -151,6 +151,9 @@ class Matcher:
                 return word + 1 == other
             case "just_after":
                 return word - 1 == other
+            case "same_token":
+                first_rows = table.token_bounds()[0]
+                return first_rows[word] == first_rows[other]
             case "ancestor":
                 return dominates(table, other, word)
         # `map` drops the values that these rows do not use, so the comparison stays small.

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from harmonize.treebank.identity import Seen
+
 NO_HEAD = "0"  # stands where a word's name would, as in ``head: 0``
 TREE_FIELDS = ("head", "deprel", "udeprel")
-LINKS = ("head", "ancestor", "before", "after", "just_before", "just_after")
+LINKS = ("head", "ancestor", "before", "after", "just_before", "just_after", "same_token")
 NEAREST = {"nearest_before": ("before", "after"), "nearest_after": ("after", "before")}
 
 
@@ -134,6 +136,7 @@ class RuleSet:
     description: str = ""
     examples: tuple[RuleExample, ...] = ()
     paths: tuple[Path, ...] = ()  # the rule files and the word lists that they name
+    learned_from: tuple[Seen, ...] = ()  # what a learner read to write them
 
 
 def column_of(field: str) -> str:

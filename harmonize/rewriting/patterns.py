@@ -8,12 +8,12 @@ from pathlib import Path
 
 from harmonize.errors import did_you_mean
 from harmonize.rewriting.model import LINKS, NEAREST, NO_HEAD, Condition, Link, Pattern
-from harmonize.treebank.scheme import BLANK, FIELDS, RELATIONS, UPOS, base_relation
+from harmonize.treebank.ud_standard import BLANK, FIELDS, RELATIONS, TOKEN_FIELDS, UPOS, base_relation
 from harmonize.yamltree import Node
 
 MAX_NAMES = 32
 MAX_CLAUSES = 1000
-PLAIN_FIELDS = (*FIELDS, "udeprel")
+PLAIN_FIELDS = (*FIELDS, "udeprel", *TOKEN_FIELDS)
 KEYED_FIELDS = ("feats", "misc", "comment")
 OPERATORS = ("not", "regex", "file", "same")
 NAME = r"[^\W\d][\w-]*"
@@ -21,8 +21,8 @@ _CHEAP_FIRST = {"deprel": 0, "udeprel": 1, "upos": 2}
 
 
 @dataclass
-class Context:
-    """What the rules of one file share."""
+class RuleFile:
+    """What the rules of one file share while they are read."""
 
     folder: Path
     labels: frozenset[str] = frozenset()  # tags and relations outside UD that the file declares
@@ -83,15 +83,15 @@ def reference(node: Node, default_field: str, names: Sequence[str]) -> tuple[str
     return bound_name(node, word, names), name or default_field
 
 
-def read_pattern(match: Node, without: Node, context: Context) -> Pattern:
-    pattern = read_clause(match, (), context)
+def read_pattern(match: Node, without: Node, file: RuleFile) -> Pattern:
+    pattern = read_clause(match, (), file)
     if len(without.items()) > MAX_CLAUSES:
         raise without.error(f"more than {MAX_CLAUSES} 'without' clauses")
-    clauses = [read_clause(clause, pattern.names, context) for clause in without.items()]
+    clauses = [read_clause(clause, pattern.names, file) for clause in without.items()]
     return replace(pattern, without=(*pattern.without, *clauses))
 
 
-def read_clause(node: Node, outer: tuple[str, ...], context: Context) -> Pattern:
+def read_clause(node: Node, outer: tuple[str, ...], file: RuleFile) -> Pattern:
     words = node.mapping()
     if not words:
         raise node.error("name at least one word here, as in 'w: {deprel: clf}'")
@@ -100,10 +100,10 @@ def read_clause(node: Node, outer: tuple[str, ...], context: Context) -> Pattern
             raise word.key_error(f"'{name}' cannot name a word; use letters, digits, - and _, then ': '")
         if isinstance(word.value, str) and word.value:
             raise word.error(f"give each word a name and its conditions, as in 'w: {{{name}: {word.value}}}'")
-    return read_words(words, outer, context)
+    return read_words(words, outer, file)
 
 
-def read_words(words: dict[str, Node], outer: tuple[str, ...], context: Context) -> Pattern:
+def read_words(words: dict[str, Node], outer: tuple[str, ...], file: RuleFile) -> Pattern:
     names = tuple(name for name in words if name not in outer)
     if len(names) > MAX_NAMES:
         raise words[names[MAX_NAMES]].key_error(f"a pattern can name at most {MAX_NAMES} words")
@@ -112,7 +112,7 @@ def read_words(words: dict[str, Node], outer: tuple[str, ...], context: Context)
     links: list[Link] = []
     without = []
     for name, word in words.items():
-        parts = [p for key, value in word.mapping().items() for p in _read(name, key, value, scope, context)]
+        parts = [p for key, value in word.mapping().items() for p in _read(name, key, value, scope, file)]
         own_conditions = [part for part in parts if isinstance(part, Condition)]
         own_links = [part for part in parts if isinstance(part, Link)]
         conditions += own_conditions
@@ -137,7 +137,7 @@ def _nothing_nearer(
 
 
 def _read(
-    word: str, key: str, node: Node, scope: tuple[str, ...], context: Context, negated: bool = False
+    word: str, key: str, node: Node, scope: tuple[str, ...], file: RuleFile, negated: bool = False
 ) -> list[Condition | Link]:
     if key in NEAREST:
         return [_link(word, NEAREST[key][0], [node], scope, negated)]
@@ -149,7 +149,7 @@ def _read(
             raise node.error(f"the list for '{key}' is empty, so nothing can match")
         if key in LINKS:
             return [_link(word, key, items, scope, negated)]
-        values = frozenset(context.check_label(item, key) for item in items)
+        values = frozenset(file.check_label(item, key) for item in items)
         return [Condition(word, key, values.__contains__, negated)]
     if key in KEYED_FIELDS and (stray := [name for name in node.value if name[:1].isupper()]):
         raise node.error(f"for one key of {key}, write '{key}.{stray[0]}: VALUE'")
@@ -161,12 +161,12 @@ def _read(
     parts: list[Condition | Link] = []
     for operator, operand in operators.items():
         if operator == "not":
-            parts += _read(word, key, operand, scope, context, not negated)
+            parts += _read(word, key, operand, scope, file, not negated)
         elif operator == "same":
             other, other_field = reference(operand, key, scope)
             parts.append(Link(word, "same", (other,), negated, (key, other_field)))
         elif operator == "file":
-            parts.append(Condition(word, key, context.word_list(operand).__contains__, negated))
+            parts.append(Condition(word, key, file.word_list(operand).__contains__, negated))
         else:
             parts.append(Condition(word, key, _regex(operand).fullmatch, negated))
     return parts

@@ -5,7 +5,7 @@ from typing import Any
 from harmonize.rewriting.loader import FORMAT_VERSION, NOTE_KEYS, REHEAD_CHOICES
 from harmonize.rewriting.model import LINKS, NEAREST
 from harmonize.rewriting.patterns import KEYED_FIELDS, PLAIN_FIELDS
-from harmonize.treebank.scheme import RELATIONS, UPOS
+from harmonize.treebank.ud_standard import RELATIONS, UPOS
 
 Schema = dict[str, Any]
 
@@ -56,6 +56,7 @@ def rule_schema() -> Schema:
         "examples": examples,
     }
     file = {"version": {"const": FORMAT_VERSION}, "description": _TEXT, "labels": texts, "examples": examples}
+    file["learned_from"] = _one_or_list(_object({"treebank": _TEXT, "files": texts, "sentences": _TEXT}))
     definitions = {
         "value": {"anyOf": [texts, _object(operators)]},
         "link": {"anyOf": [texts, _object({"not": _ref("link"), "same": _TEXT})]},

@@ -14,8 +14,8 @@ from harmonize.rewriting.model import Rule
 from harmonize.rewriting.patterns import field_hint, is_field
 from harmonize.treebank.arrays import group, run_starts
 from harmonize.treebank.naming import find_treebanks
-from harmonize.treebank.objects import Source
 from harmonize.treebank.reader import read_chunks
+from harmonize.treebank.sources import Source
 from harmonize.treebank.table import Example, Table
 
 

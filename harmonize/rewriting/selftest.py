@@ -7,7 +7,7 @@ from harmonize.rewriting.engine import apply_rules
 from harmonize.rewriting.examples import parse_example
 from harmonize.rewriting.loader import Rules, load_rules
 from harmonize.rewriting.model import Rule, RuleExample
-from harmonize.treebank.scheme import FIELDS
+from harmonize.treebank.ud_standard import FIELDS
 
 
 @dataclass(frozen=True)

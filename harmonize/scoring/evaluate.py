@@ -9,9 +9,9 @@ from harmonize.results import Row, Tabular
 from harmonize.treebank.arrays import Ints
 from harmonize.treebank.column import Column
 from harmonize.treebank.naming import one_treebank
-from harmonize.treebank.objects import Source
-from harmonize.treebank.scheme import CONTENT_RELATIONS, base_relation
+from harmonize.treebank.sources import Source
 from harmonize.treebank.table import Table
+from harmonize.treebank.ud_standard import CONTENT_RELATIONS, base_relation
 
 METRICS = ("las", "uas", "clas", "upos")
 COLUMNS = ("form", "upos", "deprel", "file")

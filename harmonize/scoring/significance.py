@@ -8,7 +8,7 @@ import numpy as np
 from harmonize.results import Row, Tabular
 from harmonize.scoring.evaluate import METRICS, Counts, Scores, read_scored, score
 from harmonize.treebank.arrays import Floats, Ints, group
-from harmonize.treebank.objects import Source
+from harmonize.treebank.sources import Source
 
 RESAMPLES = 4000
 CONFIDENCE = 0.95

@@ -1,21 +1,23 @@
 """Parse and check a run of whole CoNLL-U sentences, remembering where each cell lies."""
 
 import re
+from functools import cached_property
 
 import numpy as np
 
 from harmonize.errors import HarmonizeError
-from harmonize.treebank.arrays import Bools, Ints, run_starts
+from harmonize.treebank.arrays import Bools, Ints, run_starts, spans
 from harmonize.treebank.cells import PADDING, decode_cells
 from harmonize.treebank.column import Column
-from harmonize.treebank.scheme import BLANK, FREE_TEXT
-from harmonize.treebank.table import ROOT, Table
+from harmonize.treebank.table import ROOT, Table, token_parts
+from harmonize.treebank.ud_standard import BLANK, FREE_TEXT, TOKEN_CELLS, TOKEN_FIELDS
 
 MAX_WORDS = 10_000
 MAX_LINE = 100_000
 TAB, NEWLINE, RETURN, SPACE, HASH = b"\t\n\r #"
 _MARGIN = re.compile(rb"(?:\xef\xbb\xbf|[ \t\r])*")
 _TOKEN_OR_EMPTY_NODE = re.compile(r"[0-9]+[-.][0-9]+")
+_RANGE = re.compile(r"[0-9]{1,9}-[0-9]{1,9}")
 _NOT_A_WORD, _UNSET, _INVALID = -1, -2, -3
 
 
@@ -66,7 +68,8 @@ class Chunk:
         ids = self._numbers("id", nodes)
         self._refuse(nodes, (ids <= _UNSET) | (ids == 0), "id", "is not a word number, range or decimal")
         words = self._words = nodes[ids > 0]
-        ids = ids[ids > 0]
+        self._other_nodes = nodes[ids < 0]
+        ids = self._ids = ids[ids > 0]
         block = self._blank.cumsum()
         starts = np.append(run_starts(block[words]).nonzero()[0], len(words))
         lengths = starts[1:] - starts[:-1]
@@ -102,9 +105,43 @@ class Chunk:
             tops = self._starts[blanks[blanks.searchsorted(self._first_words) - 1] + 1]
             bounds = zip(tops.tolist(), self._starts[self._first_words].tolist(), strict=True)
             return Column(np.arange(len(tops)), [self.padded[a:b].decode() for a, b in bounds])
+        if name in TOKEN_FIELDS:
+            return self._token_column(name)
+        return self._decode(name, self._words)
+
+    def _decode(self, name: str, lines: Ints) -> Column:
         if name not in self.layout:
-            return Column.constant(BLANK, len(self._words))
-        return decode_cells(self.padded, *self._bounds(name, self._words), strip=name not in FREE_TEXT)
+            return Column.constant(BLANK, len(lines))
+        return decode_cells(self.padded, *self._bounds(name, lines), strip=name not in FREE_TEXT)
+
+    @cached_property
+    def ranges(self) -> tuple[Ints, Ints, Ints]:
+        """For each multiword token: its line, the row of its first word, and its number of words.
+
+        A range line that does not fit the words below it is left out.
+        """
+        ids = self._decode("id", self._other_nodes)
+        bounds = [value.split("-") if _RANGE.fullmatch(value) else (0, 0) for value in ids.values]
+        first, last = np.array(bounds, np.int64).reshape(-1, 2).take(ids.codes, axis=0).T
+        lines, sizes = self._other_nodes, last - first + 1
+        rows = self._words.searchsorted(lines)
+        numbers = np.append(self._ids, -1)  # what a row past the last word is taken to have
+        fits = (sizes > 1) & (numbers[rows] == first) & (numbers.take(rows + sizes - 1, mode="clip") == last)
+        lines, rows, sizes = lines[fits], rows[fits], sizes[fits]
+        apart = np.ones(len(rows), bool)
+        apart[1:] = rows[1:] >= np.maximum.accumulate(rows + sizes)[:-1]
+        return lines[apart], rows[apart], sizes[apart]
+
+    def _token_column(self, name: str) -> Column:
+        lines, first_rows, sizes = self.ranges
+        rows = spans(first_rows, sizes)
+        if name == "token_part":
+            values = token_parts(rows - first_rows.repeat(sizes) + 1, sizes.repeat(sizes))
+        else:
+            values = self._decode(TOKEN_CELLS[name], lines).take(np.arange(len(lines)).repeat(sizes))
+        column = Column.constant(BLANK, len(self._words))
+        column.put(rows, values)
+        return column
 
     def _numbers(self, name: str, lines: Ints) -> Ints:
         column = decode_cells(self.padded, *self._bounds(name, lines), strip=True)

@@ -6,7 +6,7 @@ from itertools import accumulate, chain, count
 
 import numpy as np
 
-from harmonize.treebank.arrays import Bools, Ints, present
+from harmonize.treebank.arrays import Bools, Ints, group, present
 
 
 @dataclass(eq=False)
@@ -21,6 +21,11 @@ class Column:
         first_rows = np.fromiter(map(firsts.setdefault, texts, count()), np.intp)
         ranks = (first_rows == np.arange(len(first_rows))).cumsum(dtype=np.int32) - 1
         return cls(ranks.take(first_rows), list(firsts))
+
+    @classmethod
+    def of_numbers(cls, numbers: Ints) -> "Column":
+        """Small numbers that are not negative, as text."""
+        return cls(numbers, [str(number) for number in range(int(numbers.max(initial=0)) + 1)])
 
     @classmethod
     def constant(cls, text: str, length: int) -> "Column":
@@ -46,6 +51,16 @@ class Column:
             self._index[text] = len(self.values)
             self.values.append(text)
         return self._index[text]
+
+    def encode(self, other: "Column") -> Ints:
+        """The other column's rows in this column's codes."""
+        used = present(other.codes)
+        recode = np.zeros(len(other.values), np.int32)
+        recode[used] = [self.code(other.values[code]) for code in used.tolist()]
+        return recode.take(other.codes)
+
+    def put(self, rows: Ints, values: "Column") -> None:
+        self.codes[rows] = self.encode(values)
 
     def take(self, rows: Ints | slice) -> "Column":
         return Column(self.codes[rows], self.values, self._index)
@@ -80,3 +95,10 @@ class Column:
         used = totals.nonzero()[0]
         pairs = zip((-totals[used]).tolist(), [self.values[code] for code in used.tolist()], strict=True)
         return {value: -total for total, value in sorted(pairs)}
+
+
+def combine(function: Callable[..., str], *columns: Column) -> Column:
+    """`Column.map` over several columns: the function runs once for each distinct row."""
+    codes, samples = group(*(column.codes for column in columns))
+    results = Column.of(map(function, *(column.texts(samples) for column in columns)))
+    return results.take(codes)

@@ -11,8 +11,9 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path, PurePosixPath
 
+from harmonize.bundled_files import DATA
 from harmonize.errors import HarmonizeError
-from harmonize.places import DATA, cache_folder
+from harmonize.machine import cache_folder
 from harmonize.treebank.reader import open_file
 
 DEFAULT_RELEASE = "2.5"

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from harmonize.bundled_files import DATA
 from harmonize.errors import HarmonizeError
-from harmonize.places import DATA
 from harmonize.treebank.column import Column
 from harmonize.treebank.naming import Treebank
-from harmonize.treebank.scheme import BLANK, get_comment
 from harmonize.treebank.table import Table
+from harmonize.treebank.ud_standard import BLANK, get_comment
 from harmonize.yamltree import Node, read_yaml
 
 UNLABELLED = "unlabelled"

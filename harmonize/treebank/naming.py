@@ -2,18 +2,17 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harmonize.errors import HarmonizeError
-from harmonize.treebank.objects import Source, as_file, is_token_lists
+from harmonize.treebank.folders import conllu_files, locate, named_as_versions, refuse_versions, stem
 from harmonize.treebank.reader import STDIN, File, read
+from harmonize.treebank.sources import Source, as_file, is_token_lists
 from harmonize.treebank.table import Table
 
 UNKNOWN = "unknown"
-_CONLLU = re.compile(r"([^.].*)\.conllup?(\.gz|\.xz|\.bz2)?", re.IGNORECASE)
 _FOLDER = re.compile(r"UD_(([^-]+)-[^-]+)(-.*)?")
 _PREFIX = re.compile(r"(([a-z]{2,3})_[a-z0-9]+)-ud-")
 
@@ -27,18 +26,6 @@ class Treebank:
 
     def read(self, columns: Iterable[str] | None = None) -> Table:
         return read(self.files, columns=columns)
-
-
-def conllu_files(folder: Path) -> list[Path]:
-    """The CoNLL-U files of a treebank folder or a release folder."""
-    places = [folder, *sorted(path for path in folder.glob("UD_*") if path.is_dir())]
-    files = [path for place in places for path in sorted(place.iterdir()) if _CONLLU.fullmatch(path.name)]
-    if not files:
-        raise HarmonizeError("holds no .conllu file, and no UD_* folder with one", folder)
-    for (place, stem), count in Counter((path.parent, _stem(path)) for path in files).items():
-        if count > 1:
-            raise HarmonizeError(f"holds {stem} in {count} formats; name the files that you mean", place)
-    return files
 
 
 def as_sources(sources: Source) -> list[Source]:
@@ -75,10 +62,6 @@ def language_code(file: Path) -> str:
     return prefix[2] if (prefix := _PREFIX.match(file.name)) else ""
 
 
-def _stem(path: Path) -> str:
-    return known[1] if (known := _CONLLU.fullmatch(path.name)) else path.name
-
-
 def _parts(sources: Source) -> list[tuple[str, Treebank]]:
     """Each argument's treebanks, with a label that tells the arguments apart."""
     parts: dict[object, tuple[str, Treebank]] = {}
@@ -88,16 +71,15 @@ def _parts(sources: Source) -> list[tuple[str, Treebank]]:
         elif isinstance(file := as_file(source), bytes) or file == STDIN:
             parts[number] = (f"text-{number}", Treebank(f"text-{number}", UNKNOWN, (file,)))
         else:
-            found = _in_path(file)
+            path = locate(file)
+            found = _in_path(path)
             for treebank in found:
                 label = str(file) if len(found) == 1 else str(file / treebank.name)
-                parts.setdefault((file.resolve(), treebank.name), (label, treebank))
+                parts.setdefault((path.resolve(), treebank.name), (label, treebank))
     return list(parts.values())
 
 
 def _in_path(path: Path) -> list[Treebank]:
-    if not path.exists():
-        raise HarmonizeError("no such file or folder", path)
     found: dict[str, Treebank] = {}
     for file in conllu_files(path) if path.is_dir() else [path]:
         parent = Path(os.path.abspath(file)).parent  # noqa: PTH100 (links keep their own names)
@@ -107,9 +89,11 @@ def _in_path(path: Path) -> list[Treebank]:
         elif prefix:
             name, language = prefix[1], prefix[2]
         else:
-            name, language = parent.name if path.is_dir() else _stem(file), UNKNOWN
+            name, language = parent.name if path.is_dir() else stem(file), UNKNOWN
         known = found.get(name, Treebank(name, language, ()))
         found[name] = replace(known, files=(*known.files, file), code=language_code(file) or known.code)
+    for treebank in found.values():
+        refuse_versions([file for file in treebank.files if isinstance(file, Path)])
     return list(found.values())
 
 
@@ -120,7 +104,8 @@ def _pool(parts: list[tuple[str, Treebank]]) -> list[Treebank]:
     pooled = []
     for group in by_name.values():
         first, files = group[0][1], tuple(file for _, part in group for file in part.files)
-        versions = len({_stem(file) for file in files if isinstance(file, Path)}) < len(files)
+        paths = [file for file in files if isinstance(file, Path)]
+        versions = len(paths) < len(files) or named_as_versions(paths) is not None
         if len(group) > 1 and ((versions and len(by_name) > 1) or first.language == UNKNOWN):
             pooled += [replace(part, name=label) for label, part in group]
         else:

@@ -3,8 +3,8 @@
 import re
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, nullcontext
 from importlib import import_module
 from io import BytesIO
 from lzma import LZMAError
@@ -13,12 +13,13 @@ from typing import IO
 
 from harmonize.errors import HarmonizeError
 from harmonize.treebank.chunk import Chunk
-from harmonize.treebank.scheme import FIELDS
 from harmonize.treebank.table import Table, concat
+from harmonize.treebank.ud_standard import FIELDS
 
 CHUNK_BYTES = 1 << 22
 MAX_SENTENCE_BYTES = 1 << 25
 COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
+READ_ERRORS = (OSError, EOFError, LZMAError, zlib.error)
 STDIN = Path("-")
 
 File = Path | bytes  # a path, or CoNLL-U that is already in memory
@@ -42,7 +43,7 @@ def open_file(file: File) -> AbstractContextManager[IO[bytes]]:
     return file.open("rb")
 
 
-def read_chunks(file: File, *, chunk_bytes: int = CHUNK_BYTES) -> Iterator[tuple[Chunk, Table]]:
+def read_chunks(file: File, *, chunk_bytes: int = CHUNK_BYTES) -> Generator[tuple[Chunk, Table], None, None]:
     """Every byte of the file belongs to exactly one chunk."""
     name, line, words = file_name(file), 1, 0
     layout: tuple[str, ...] = ()
@@ -68,6 +69,12 @@ def read(files: Iterable[File], *, columns: Iterable[str] | None = None) -> Tabl
     return concat([table.keep(names) for table in tables]).keep(names)
 
 
+def read_opening(file: File) -> Table:
+    """The first dozen sentences or so, which is enough to tell one text from another."""
+    with closing(read_chunks(file, chunk_bytes=1 << 14)) as chunks:
+        return next(chunks)[1]
+
+
 def _blocks(file: File, size: int) -> Iterator[bytes]:
     try:
         with open_file(file) as stream:
@@ -78,7 +85,7 @@ def _blocks(file: File, size: int) -> Iterator[bytes]:
                     pending = pending[whole.end() :]
                 pending += more
             yield pending
-    except (OSError, EOFError, LZMAError, zlib.error) as error:
+    except READ_ERRORS as error:
         cause = getattr(error, "strerror", None) or error
         raise HarmonizeError(f"cannot be read: {cause}", file_name(file)) from None
 

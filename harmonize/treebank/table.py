@@ -1,6 +1,10 @@
-"""The in-memory form of a treebank: one row per syntactic word."""
+"""The in-memory form of a treebank: one row per syntactic word.
 
-import itertools
+Beside the text columns of CoNLL-U, a word has those of the range line over it, or ``_`` if there is none:
+``token`` (its FORM), ``token_feats``, ``token_misc``, and ``token_part``, which is ``1/2`` for the first
+of two words. ``comments`` and ``file`` have a value per sentence.
+"""
+
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,8 +13,8 @@ import numpy as np
 
 from harmonize.errors import HarmonizeError
 from harmonize.treebank.arrays import Bools, Ints, offsets, spans
-from harmonize.treebank.column import Column
-from harmonize.treebank.scheme import BLANK, base_relation, get_comment, get_key
+from harmonize.treebank.column import Column, combine
+from harmonize.treebank.ud_standard import BLANK, base_relation, get_comment, get_key
 
 ROOT = -1
 EXAMPLE_LENGTH = 8  # words: enough context to judge a tree, and few enough to take it in at a glance
@@ -65,6 +69,16 @@ class Table:
         """The sentence of each row."""
         return np.arange(self.sentences).repeat(self.lengths)
 
+    def token_bounds(self) -> tuple[Ints, Ints]:
+        """For each word, the first row of its token and the number of words in it.
+
+        Words share a multiword token if their first rows are equal. Any other word is a token of one.
+        """
+        parts = self["token_part"]
+        numbers = [part.split("/") if part != BLANK else (1, 1) for part in parts.values]
+        place, size = np.array(numbers, np.int64).reshape(-1, 2).T
+        return np.arange(len(self)) - place.take(parts.codes) + 1, size.take(parts.codes)
+
     def rows_of(self, sentences: Ints) -> Ints:
         return spans(self.starts[sentences], self.lengths[sentences])
 
@@ -80,8 +94,7 @@ class Table:
         """A column, ``udeprel``, ``feats.KEY``, ``misc.KEY`` or ``comment.KEY`` at some rows."""
         column, _, key = name.partition(".")
         if name in ("id", "head"):
-            numbers = self.ids(rows) if name == "id" else self.heads(rows)
-            return Column(numbers, [str(number) for number in range(int(numbers.max(initial=0)) + 1)])
+            return Column.of_numbers(self.ids(rows) if name == "id" else self.heads(rows))
         if name == "udeprel":
             return self["deprel"].take(rows).map(base_relation)
         if column == "comment":
@@ -155,6 +168,8 @@ class Table:
     def keep(self, names: Iterable[str]) -> "Table":
         """Decode these columns now and let go of the file's bytes."""
         columns = {name: self[name] for name in names}
+        if "token" in columns:
+            columns["token_part"] = self["token_part"]
         return replace(self, load=columns.__getitem__, columns=columns)
 
 
@@ -173,18 +188,6 @@ def concat(tables: Sequence[Table]) -> Table:
     )
 
 
-def sentence_keys(table: Table) -> list[str]:
-    """Each sentence's words as one string, to recognise it in another treebank."""
-    forms, starts = table["form"].texts(), table.starts.tolist()
-    return ["\t".join(forms[start:end]) for start, end in itertools.pairwise(starts)]
-
-
-def is_blanked(sentence_key: str) -> bool:
-    """Some treebanks are distributed with ``_`` for most words, which identifies no sentence."""
-    return "_" in sentence_key and 2 * sentence_key.split("\t").count(BLANK) > sentence_key.count("\t")
-
-
-def occurs_in(table: Table, others: Iterable[Table]) -> Bools:
-    """Which sentences also occur, word for word, in any of the other tables."""
-    known = {key for other in others for key in sentence_keys(other)}
-    return np.array([key in known and not is_blanked(key) for key in sentence_keys(table)], bool)
+def token_parts(places: Ints, sizes: Ints) -> Column:
+    """Values for the column ``token_part``."""
+    return combine(lambda place, size: f"{place}/{size}", Column.of_numbers(places), Column.of_numbers(sizes))

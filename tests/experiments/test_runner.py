@@ -6,9 +6,9 @@ from ufal import udpipe
 
 import harmonize
 from harmonize import HarmonizeError
+from harmonize.bundled_files import bundled_names
 from harmonize.experiments.shortcuts import matrix_spec, pair_spec
 from harmonize.experiments.spec import load_spec
-from harmonize.places import bundled_names
 from tests.helpers import NORTH, SOUTH, SOUTH_TEST, TINY, cli, rule, sentence, write
 
 OBL = rule("match: {w: {deprel: nmod, head: h}, h: {upos: VERB}}, set: {w: {deprel: obl}}")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import harmonize
 from benchmarks.bundled_rules import CASES, errors
-from harmonize.places import bundled_names
+from harmonize.bundled_files import bundled_names
 from harmonize.rewriting.selftest import run_examples
 from harmonize.treebank.reader import read
 from tests.helpers import cells, sentence, trees

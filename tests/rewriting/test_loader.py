@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import harmonize
 from harmonize import HarmonizeError
-from harmonize.places import bundled
+from harmonize.bundled_files import bundled
 from harmonize.rewriting.schema import rule_schema
 from tests.helpers import cells, sentence, write
 

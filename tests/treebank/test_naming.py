@@ -45,5 +45,5 @@ def test_two_releases_beside_a_third_treebank_are_not_pooled():
 
 def test_a_file_beside_its_compressed_copy_is_not_counted_twice():
     make("t/a.conllu", "t/a.conllu.gz")
-    with pytest.raises(HarmonizeError, match="2 formats"):
+    with pytest.raises(HarmonizeError, match="two versions of one file"):
         find_treebanks("t")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import harmonize
 from harmonize import HarmonizeError
 from harmonize.treebank.reader import read, read_chunks
-from harmonize.treebank.scheme import TEXT_FIELDS
+from harmonize.treebank.ud_standard import TEXT_FIELDS
 from tests.helpers import apply, cells, rule, sentence, treebanks, write
 
 CLEAN = sentence("a DET 2 det / fox NOUN 0 root", "# sent_id = 1\n") + sentence(

@@ -4,6 +4,9 @@ FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "dep
 TEXT_FIELDS = tuple(name for name in FIELDS if name not in ("id", "head"))
 FREE_TEXT = ("form", "lemma", "misc")  # the only columns that may contain spaces
 BLANK = "_"
+# A multiword token's line, as columns of the words under it, and the cell that each comes from.
+TOKEN_CELLS = {"token": "form", "token_feats": "feats", "token_misc": "misc"}
+TOKEN_FIELDS = (*TOKEN_CELLS, "token_part")
 
 UPOS = tuple("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
 FUNCTION_RELATIONS = ("aux", "case", "cc", "clf", "cop", "det", "mark")

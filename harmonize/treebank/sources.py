@@ -1,4 +1,7 @@
-"""Strings, ``conllu`` token lists and Udapi documents, to and from CoNLL-U bytes."""
+"""The kinds of source that the API takes.
+
+Paths, strings, ``conllu`` token lists and Udapi documents, to and from CoNLL-U bytes.
+"""
 
 import os
 from collections.abc import Iterator

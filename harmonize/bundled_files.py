@@ -1,4 +1,4 @@
-"""What the machine offers: the bundled files, the user's cache and the cores."""
+"""The rule files, experiment specs and data tables that come with the package."""
 
 import os
 from pathlib import Path
@@ -29,15 +29,3 @@ def find_yaml(name: str | os.PathLike[str], kind: str, base: Path = Path()) -> P
         return bundled(kind) / f"{stem}.yaml"
     hint = did_you_mean(stem, bundled_names(kind))
     raise HarmonizeError(f"no such file, and not one of the bundled {kind}. {hint}", name)
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("HARMONIZE_CACHE"):
-        return Path(chosen).expanduser().absolute()
-    from platformdirs import user_cache_path
-
-    return user_cache_path("harmonize")
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
