@@ -1,0 +1,48 @@
+"""How long to train, and on which sentences in which order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from harmonize.treebank.arrays import Bools, Ints
+
+# Accuracy levels off after about this many words have been seen, so a small treebank gets more epochs.
+WORDS_TO_SEE = 500_000
+FEWEST_EPOCHS, MOST_EPOCHS = 5, 12
+ENDING_EPOCHS = 5
+FEWEST_BITS, MOST_BITS = 19, 22
+FOLDS = 3  # the parser trains on tags from taggers that each left out one part in this many
+
+
+def epochs(words: int) -> int:
+    return min(max(round(WORDS_TO_SEE / words), FEWEST_EPOCHS), MOST_EPOCHS)
+
+
+def table_bits(words: int) -> int:
+    """About eight buckets of weights a word, within limits: more is slower and hardly better."""
+    return min(max((8 * words).bit_length(), FEWEST_BITS), MOST_BITS)
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Training data from two sources, of which the target is the one that will be parsed."""
+
+    in_target: Bools  # per sentence
+    repeats: int = 1  # how often an epoch visits each of the target's sentences
+    identifier: bool = False  # each side also gets weights of its own
+    ending: bool = False  # training ends with some epochs on the target alone
+
+
+def phases(sentences: Ints, words: int, pool: Pool | None, seed: int) -> list[Iterator[Ints]]:
+    """The order of the sentences in each epoch, by phase. Only the last phase's weights are averaged."""
+    random = np.random.RandomState(seed % 2**32)  # NumPy promises that this generator never changes
+
+    def shuffles(visited: Ints, count: int) -> Iterator[Ints]:
+        return (random.permutation(visited) for _ in range(count))
+
+    if pool is None:
+        return [shuffles(sentences, epochs(words))]
+    target = sentences[pool.in_target[sentences]]
+    mixed = shuffles(np.concatenate([sentences, np.tile(target, pool.repeats - 1)]), epochs(words))
+    return [mixed, shuffles(target, ENDING_EPOCHS)] if pool.ending and len(target) else [mixed]
