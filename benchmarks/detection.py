@@ -10,9 +10,10 @@ import numpy as np
 import harmonize
 from benchmarks.common import arcs, data_folder, halves, load, show
 from benchmarks.plants import PLANTS, TREEBANKS, plant
-from harmonize.detection.constructions import find_phenomena
-from harmonize.detection.findings import describe
+from harmonize.detection.findings import describe_all
 from harmonize.detection.language import Language
+from harmonize.detection.reporter import find_drafts
+from harmonize.detection.settings import ReportSettings
 from harmonize.treebank.genres import find_genres
 from harmonize.treebank.naming import Treebank, find_treebanks, one_treebank
 
@@ -28,7 +29,7 @@ def published(name):
 
 def findings(a, b):
     language = Language("x", [Treebank(name, "x", ()) for name in "ab"], [a, b])
-    return [describe(language, phenomenon) for phenomenon in find_phenomena(language)]
+    return describe_all(language, find_drafts(language, ReportSettings()))
 
 
 def genre_pairs(name):
@@ -89,7 +90,10 @@ def recall():
                 planted = plant(source, convention)
                 fields = ("head", "udeprel", "upos")
                 if (words := int((arcs(planted, fields) != arcs(source, fields)).sum())) >= BINS[0]:
-                    hit = any(labels & {*each.relations, *each.tags} for each in findings(planted, clean))
+                    found = [
+                        each for each in findings(planted, clean) if each.kind not in ("feature", "lemma")
+                    ]
+                    hit = any(labels & {*each.relations, *each.tags} for each in found)
                     cases.append((kind, words, hit))
     rows = []
     for low, high in pairwise(BINS):

@@ -29,7 +29,10 @@ def _disagreements(result: Detection) -> Iterator[tuple[list[str], str]]:
         return " and ".join(sorted(names))
 
     for finding in result.constructions:
-        yield [f"{pair(finding.a, finding.b)}, {key}" for key in finding.keys], finding.summary
+        names = "/".join(
+            sorted(finding.tags if finding.kind == "tag" else finding.relations + finding.features)
+        )
+        yield [f"{pair(finding.a, finding.b)}, {finding.kind} {names}"], finding.summary
     for row in result.mbd:
         if row.verdict == "inconsistent":
             yield (

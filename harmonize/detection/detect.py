@@ -7,11 +7,17 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harmonize.detection.constructions import find_phenomena
-from harmonize.detection.findings import Finding, describe
+import numpy as np
+
+from harmonize.comparison.choices import KIND_NAMES
+from harmonize.comparison.corpus import COLUMNS
+from harmonize.detection.drafts import FindingDraft
+from harmonize.detection.findings import Finding, describe_all
 from harmonize.detection.inventories import Gap, compare_inventories
 from harmonize.detection.language import Language
 from harmonize.detection.mbd import MbdRow, measure_mbd
+from harmonize.detection.reporter import find_drafts
+from harmonize.detection.settings import ReportSettings
 from harmonize.detection.theta import ThetaPair, measure_theta
 from harmonize.errors import HarmonizeError, did_you_mean
 from harmonize.results import Row
@@ -23,13 +29,16 @@ if TYPE_CHECKING:
     import pandas as pd
 
 METHODS = ("constructions", "mbd", "theta", "inventories")
-_TREES = ("form", "upos", "deprel", "comments", "file")
-_COLUMNS = {
-    "constructions": _TREES,
-    "mbd": _TREES,
-    "theta": ("upos", "comments", "file"),
-    "inventories": (*_TREES, "lemma", "xpos", "feats"),
+_ALL_COLUMNS = (*COLUMNS, "comments", "file")
+_THETA_COLUMNS = ("upos", "comments", "file")
+# The kinds of finding that each method rests on.
+_KINDS = {
+    "constructions": KIND_NAMES,
+    "mbd": ("direction", "label", "tag", "attachment"),
+    "theta": (),
+    "inventories": ("lemma",),
 }
+DISPUTED_COLUMNS = ("any", "form", "lemma", "upos", "feats", "head", "deprel", "deps")
 _MAX_FAULTS = 3  # named per treebank; all are counted
 
 
@@ -54,6 +63,7 @@ class Detection:
     treebanks: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     paths: dict[str, list[str]] = field(default_factory=dict)  # each treebank's files
+    settings: ReportSettings = field(default_factory=ReportSettings)
 
     def rows(self, method: str) -> list[Row]:
         return [asdict(item) for item in getattr(self, method)]
@@ -62,6 +72,7 @@ class Detection:
         return {method: self.rows(method) for method in self.methods} | {
             "treebanks": self.treebanks,
             "notes": self.notes,
+            "settings": asdict(self.settings),
         }
 
     def to_pandas(self, method: str) -> "pd.DataFrame":
@@ -133,15 +144,18 @@ def _map(
 
 def _examine(options: _Options, treebanks: list[Treebank]) -> Detection:
     result = Detection(methods := options.methods)
-    columns = {column for method in methods for column in _COLUMNS[method]}
-    language = Language(treebanks[0].language, treebanks, [treebank.read(columns) for treebank in treebanks])
+    kinds = {kind for method in methods for kind in _KINDS[method]}
+    tables = [treebank.read(_ALL_COLUMNS if kinds else _THETA_COLUMNS) for treebank in treebanks]
+    language = Language(treebanks[0].language, treebanks, tables)
     described = _describe(language, result)
-    phenomena = find_phenomena(language) if {"constructions", "mbd"} & set(methods) else []
+    drafts = find_drafts(language, result.settings, kinds)
     if "constructions" in methods:
-        result.constructions = [describe(language, each) for each in phenomena]
+        result.constructions = describe_all(language, drafts)
+        for name, shares in _shares_in_dispute(language, drafts).items():
+            described[name]["in_dispute"] = shares
     if "mbd" in methods:
         result.mbd = measure_mbd(
-            language, phenomena, subtypes=options.subtypes, all_relations=options.all_relations
+            language, drafts, subtypes=options.subtypes, all_relations=options.all_relations
         )
     if "theta" in methods:
         result.theta, profiles = measure_theta(
@@ -150,8 +164,25 @@ def _examine(options: _Options, treebanks: list[Treebank]) -> Detection:
         for profile in profiles:
             described[profile["name"]].update(profile)
     if "inventories" in methods:
-        result.inventories = compare_inventories(language)
+        result.inventories = compare_inventories(language, drafts)
     return result
+
+
+def _shares_in_dispute(language: Language, drafts: Sequence[FindingDraft]) -> dict[str, dict[str, float]]:
+    """For each treebank, the share of its words that some finding disputes: in each column, and in any."""
+    disputed = {column: np.zeros(len(language), bool) for column in DISPUTED_COLUMNS}
+    for draft in drafts:
+        for column in ("any", *(each.choice.column for each in (draft, *draft.companions))):
+            disputed[column][draft.words] = True
+    sizes = np.diff(language.bounds)
+    shares = {
+        column: np.add.reduceat(words, language.bounds[:-1], dtype=np.int64) / sizes
+        for column, words in disputed.items()
+    }
+    return {
+        name: {column: float(each[group]) for column, each in shares.items()}
+        for group, name in enumerate(language.names)
+    }
 
 
 def _several(values: Iterable[str]) -> list[str]:
@@ -200,12 +231,12 @@ def _describe(language: Language, result: Detection) -> dict[str, Row]:
 
 
 def _keep_relations(result: Detection, relations: Sequence[str]) -> None:
-    seen = {*RELATIONS, *(name for f in result.constructions for name in f.relations)}
+    seen = {*RELATIONS, *(name for f in result.constructions for name in f.about)}
     seen |= {base_relation(row.relation) for row in result.mbd}
     bases = {base_relation(relation) for relation in relations}
     for relation in bases - seen:
         raise HarmonizeError(f"unknown relation '{relation}'. {did_you_mean(relation, sorted(seen))}")
-    result.constructions = [finding for finding in result.constructions if bases & set(finding.relations)]
+    result.constructions = [finding for finding in result.constructions if bases & set(finding.about)]
     result.mbd = [row for row in result.mbd if base_relation(row.relation) in bases]
     labels = [gap for gap in result.inventories if gap.kind in ("relation", "subtype")]
     result.inventories = [gap for gap in labels if base_relation(gap.item) in bases]

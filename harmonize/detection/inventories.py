@@ -1,17 +1,17 @@
 """Labels, features and columns that some treebanks use and others lack, and conflicting lemmas."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from harmonize.detection.contradictions import clashes, tally
+from harmonize.detection.drafts import FindingDraft
 from harmonize.detection.language import Language
 from harmonize.treebank.arrays import Ints
 from harmonize.treebank.ud_standard import BLANK, base_relation
 
 MIN_WORDS = 30  # seen in those that use it, and expected in each that lacks it
-MIN_LEMMA_G = 12.0
+EXAMPLES = 5
 EMPTY = 0.02  # the share of filled cells below which a column counts as empty
 
 
@@ -27,7 +27,7 @@ class Gap:
     examples: list[str] = field(default_factory=list)
 
 
-def compare_inventories(language: Language) -> list[Gap]:
+def compare_inventories(language: Language, drafts: Sequence[FindingDraft]) -> list[Gap]:
     sizes = np.diff(language.bounds)
     gaps: list[Gap | None] = []
     filled = {}
@@ -41,7 +41,7 @@ def compare_inventories(language: Language) -> list[Gap]:
         if tag == "PUNCT":
             counts = counts * (counts > EMPTY * sizes * (counts / sizes).max())
         gaps.append(_gap(language, "punctuation" if tag == "PUNCT" else "tag", tag, counts, filled["upos"]))
-    relations = dict(zip(language.relation.values, language.counts(language.relation).T, strict=True))
+    relations = _by_value(language, "udeprel")
     gaps += [_gap(language, "relation", name, counts, filled["deprel"]) for name, counts in relations.items()]
     for name, counts in _by_value(language, "deprel").items():
         if ":" in name and counts.any():
@@ -50,17 +50,17 @@ def compare_inventories(language: Language) -> list[Gap]:
     gaps += [_gap(language, "feature", name, counts, filled["feats"]) for name, counts in features.items()]
     for name, counts in values.items():
         gaps.append(_gap(language, "feature value", name, counts, features[name.partition("=")[0]]))
-    return [gap for gap in gaps if gap and gap.item != BLANK] + list(_lemmas(language))
+    return [gap for gap in gaps if gap and gap.item != BLANK] + list(_lemmas(language, drafts))
 
 
 def _by_value(language: Language, name: str) -> dict[str, Ints]:
-    column = language.table[name]
-    return dict(zip(column.values, language.counts(column).T, strict=True))
+    """For each value of an attribute, its count in each treebank."""
+    return dict(zip(language[name].values, language.counts(name).T, strict=True))
 
 
 def _features(language: Language) -> tuple[dict[str, Ints], dict[str, Ints]]:
     column = language.table["feats"]
-    counts = language.counts(column).T
+    counts = language.counts("feats").T
     cells: dict[str, list[int]] = {}
     for code, cell in enumerate(column.values):
         for item in cell.split("|") if cell != BLANK else ():
@@ -89,26 +89,20 @@ def _gap(language: Language, kind: str, item: str, counts: Ints, chances: Ints) 
     return Gap(language.name, kind, item, users, lacking, int(counts.sum()), summary)
 
 
-def _lemmas(language: Language) -> Iterator[Gap]:
-    form, lemma = language.table["form"], language.table["lemma"]
-    rows = (lemma.test(BLANK.__ne__) & form.test(BLANK.__ne__)).nonzero()[0]
-    features = [form.codes[rows], language.table["upos"].codes[rows]]
-    counted = tally(features, lemma.codes[rows], language.bank[rows], len(language.tables))
-    for found in clashes(counted, one_sided=False):
-        strong = found.g >= MIN_LEMMA_G
-        sites = found.site_a[strong], found.site_b[strong]
-        sizes = sum(
-            counted.counts[counted.sites.searchsorted(own), bank]
-            for own, bank in zip(sites, (found.a, found.b), strict=True)
-        )
-        if np.sum(sizes) >= MIN_WORDS:
-            top = np.argsort(-np.asarray(sizes), kind="stable")[:5]
-            shown = [
-                f"{form[x]}: {lemma[x]} / {lemma[y]}"
-                for x, y in zip(*(rows[own[top]] for own in sites), strict=True)
-            ]
-            a, b = language.names[found.a], language.names[found.b]
-            summary = (
-                f"{a} and {b} lemmatise {strong.sum()} shared form(s) differently ({'; '.join(shown[:2])})"
+def _lemmas(language: Language, drafts: Sequence[FindingDraft]) -> Iterator[Gap]:
+    """For each pair, the sum of the lemma findings that set them against each other."""
+    for a, b in language.pairs:
+        words, examples = 0, []
+        for draft in (draft for draft in drafts if draft.choice.kind == "lemma"):
+            first, second = draft.side_of(a), draft.side_of(b)
+            if first is not None and second is not None and first != second:
+                words += int(draft.counts[first, a] + draft.counts[second, b])
+                examples += [
+                    f"{word[0]}: {both[first]} / {both[second]}" for word, both in draft.listed.items()
+                ]
+        if words >= MIN_WORDS:
+            names = [language.names[a], language.names[b]]
+            summary = f"{' and '.join(names)} lemmatise shared forms differently ({'; '.join(examples[:2])})"
+            yield Gap(
+                language.name, "lemmas", " / ".join(names), names, [], words, summary, examples[:EXAMPLES]
             )
-            yield Gap(language.name, "lemmas", f"{a} / {b}", [a, b], [], int(np.sum(sizes)), summary, shown)

@@ -6,11 +6,11 @@ from itertools import permutations
 
 import numpy as np
 
-from harmonize.detection.constructions import Phenomenon
+from harmonize.comparison.corpus import NO_WORD
+from harmonize.comparison.statistics import crosstab, wilson
+from harmonize.detection.drafts import FindingDraft
 from harmonize.detection.language import Language
-from harmonize.detection.statistics import wilson
 from harmonize.treebank.arrays import Ints, distinct
-from harmonize.treebank.column import Column
 from harmonize.treebank.ud_standard import BLANK, base_relation
 
 # The paper's footnote 3.
@@ -42,20 +42,32 @@ class MbdRow:
 
 def measure_mbd(
     language: Language,
-    phenomena: Sequence[Phenomenon],
+    drafts: Sequence[FindingDraft],
     *,
     subtypes: bool = False,
     all_relations: bool = False,
 ) -> list[MbdRow]:
-    labels = language.table["deprel"] if subtypes else language.relation
-    arcs, right = (language.counts(labels, rows) for rows in (language.has_head, language.follows_head))
-    disputed = _disputed_arcs(language, phenomena, labels)
+    labels, parent = language["deprel" if subtypes else "udeprel"], language.table.parent
+    follows_head = parent < np.arange(len(language))
+
+    def count_arcs(words: Ints) -> Ints:
+        """By treebank, label and direction: left, then right."""
+        shape = language.groups, len(labels.values), 2
+        words = words[parent[words] != NO_WORD]
+        return crosstab(language.group[words], labels.codes[words], follows_head[words], shape=shape)
+
+    arcs = count_arcs(np.arange(len(language)))
+    # By treebank, the other treebank that contradicts it, label and direction.
+    disputed = np.zeros((language.groups, *arcs.shape), np.int64)
+    for a, b in language.pairs:
+        disputed[a, b], disputed[b, a] = count_arcs(_disputed_words(drafts, a, b))[[a, b]]
     rows = []
     for code, label in enumerate(labels.values):
-        banks = arcs[:, code].nonzero()[0].tolist()
-        if len(banks) > 1 and label != BLANK and (all_relations or base_relation(label) not in EXCLUDED):
+        treebanks = np.flatnonzero(arcs[:, code].sum(axis=1)).tolist()
+        if len(treebanks) > 1 and label != BLANK and (all_relations or base_relation(label) not in EXCLUDED):
             shares = {
-                b: _branching(language.names[b], int(right[b, code]), int(arcs[b, code])) for b in banks
+                t: _branching(language.names[t], int(arcs[t, code, 1]), int(arcs[t, code].sum()))
+                for t in treebanks
             }
             rows.append(_row(language.name, label, shares, disputed[:, :, code]))
     return rows
@@ -65,21 +77,16 @@ def _branching(name: str, right: int, count: int) -> Branching:
     return Branching(name, right / count, count, *wilson(right, count))
 
 
-def _disputed_arcs(language: Language, phenomena: Sequence[Phenomenon], labels: Column) -> Ints:
-    """Arcs whose label or place is in dispute, by treebank, other treebank, label and direction."""
-    banks = len(language.tables)
-    counts = np.zeros((banks, banks, len(labels.values), 2), np.int64)
-    for a, b in language.pairs:
-        rows = [p.rows for p in phenomena if p.pair == (a, b) and p.named("relations")]
-        if rows:
-            words = distinct(np.concatenate(rows))
-            bank = language.bank[words]
-            np.add.at(
-                counts,
-                (bank, a + b - bank, labels.codes[words], language.follows_head[words].view(np.int8)),
-                1,
-            )
-    return counts
+def _disputed_words(drafts: Sequence[FindingDraft], a: int, b: int) -> Ints:
+    """The words whose arc is at stake in a finding that sets two treebanks against each other."""
+    rows = [np.zeros(0, np.int64)]
+    for draft in drafts:
+        sides = draft.side_of(a), draft.side_of(b)
+        is_about_arcs = any(each.choice.concerns_arcs for each in (draft, *draft.companions))
+        if is_about_arcs and None not in sides and sides[0] != sides[1]:
+            at_odds = draft.sides[:1] if draft.is_mixed else draft.sides
+            rows += [draft.sites.words[draft.own_cases(side)] for side in at_odds]
+    return distinct(np.concatenate(rows))
 
 
 def _row(language: str, relation: str, shares: dict[int, Branching], disputed: Ints) -> MbdRow:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from harmonize.detection.endings import endings
+from harmonize.induction.endings import endings
 from harmonize.treebank.arrays import Ints, group
 from harmonize.treebank.column import Column
 from harmonize.treebank.identity import is_blanked, sentence_keys

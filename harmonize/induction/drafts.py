@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from harmonize.detection.endings import ending_regex
+from harmonize.induction.endings import ending_regex
 from harmonize.induction.sites import Sites
 from harmonize.induction.views import ArcView, WordView
 from harmonize.induction.weigh import Weighed

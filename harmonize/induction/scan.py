@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harmonize.detection.statistics import g_statistic
 from harmonize.induction.sites import Context, Sites, Template, is_lexical
+from harmonize.induction.statistics import g_statistic
 from harmonize.induction.views import View
 from harmonize.treebank.arrays import Bools, Ints, best_per_group, group
 from harmonize.treebank.ud_standard import BLANK

@@ -91,7 +91,7 @@ def detection_text(result: Detection, *, top: int, details: bool) -> str:
     if "constructions" in result.methods:
         alike: dict[object, list[Finding]] = {}
         for number, finding in enumerate(result.constructions):
-            alike.setdefault((finding.language, finding.keys[0]) if top else number, []).append(finding)
+            alike.setdefault(number, []).append(finding)
         title, groups = cut("Contradicting constructions", list(alike.values()))
         blocks.append(
             "\n".join([title, *(line for n, g in enumerate(groups, 1) for line in _finding(n, g, details))])
@@ -148,10 +148,9 @@ def arguments(result: Detection, name: str) -> list[str]:
 
 def search_command(result: Detection, finding: Finding) -> str:
     paths = [*arguments(result, finding.a), *arguments(result, finding.b)]
-    by = {"tag": ["w.upos"]}.get(
-        finding.kind, ["w.deprel", *(["n.deprel"] if "just_after" in finding.pattern else [])]
+    return shlex.join(
+        ["harmonize", "search", finding.contrast, *paths, *(f"--by={key}" for key in finding.by)]
     )
-    return shlex.join(["harmonize", "search", finding.pattern, *paths, *(f"--by={key}" for key in by)])
 
 
 def _next_steps(result: Detection) -> Iterator[str]:

@@ -55,7 +55,7 @@ def detection_page(result: "Detection") -> str:
 
     firsts: dict[object, int] = {}  # one finding of each kind starts open; its repeats in other pairs do not
     for number, finding in enumerate(result.constructions):
-        firsts.setdefault((finding.language, finding.keys[0]), number)
+        firsts.setdefault(finding.id, number)
     relations = {name for finding in result.constructions for name in finding.relations}
     return _render(
         "detect",

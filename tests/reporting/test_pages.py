@@ -48,12 +48,10 @@ def test_detect_and_its_filters(browser):
     )
     with opened(browser, "detect", NORTH, SOUTH, third) as page:
         assert page.locator(".heat td").count() == 3
-        assert page.locator(".item:visible").count() == 6
+        assert page.locator(".item:visible").count() == 3
         assert page.locator(".item").first.locator("svg.tree").count() == 2
         page.select_option("[data-filter=relation]", "cc")
-        assert (page.locator(".item:visible").count(), page.locator("svg.chart:visible").count()) == (2, 1)
-        page.select_option("[data-filter=treebank]", "third")
-        assert page.locator(".item:visible").count() == 1
+        assert (page.locator(".item:visible").count(), page.locator("svg.chart:visible").count()) == (1, 1)
         page.select_option("[data-filter=relation]", "")
         assert page.inner_text("#shown") == "3 shown"
 

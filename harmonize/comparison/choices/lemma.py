@@ -1,0 +1,132 @@
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harmonize.comparison.choice import (
+    Change,
+    Convention,
+    FieldChoice,
+    LexicalChoice,
+    Likeness,
+    Replace,
+)
+from harmonize.comparison.corpus import Corpus
+from harmonize.comparison.sites import Property, Sites
+from harmonize.comparison.wording import either, quoted
+
+
+@dataclass(frozen=True)
+class LowerCase(Change):
+    def result(self, outcome: str) -> str:
+        return outcome.lower()
+
+
+@dataclass(frozen=True)
+class Capitalise(Change):
+    def result(self, outcome: str) -> str:
+        return outcome[:1].upper() + outcome[1:]
+
+
+@dataclass(frozen=True)
+class Respell(Change):
+    """Replace one letter wherever it stands, or remove it."""
+
+    old: str
+    new: str
+
+    def result(self, outcome: str) -> str:
+        return outcome.replace(self.old, self.new) or outcome
+
+
+@dataclass(frozen=True)
+class NewEnding(Change):
+    old: str
+    new: str
+
+    def result(self, outcome: str) -> str:
+        has_it = outcome.endswith(self.old) and outcome != self.old
+        return outcome.removesuffix(self.old) + self.new if has_it else outcome
+
+
+class LemmaChoice(FieldChoice, LexicalChoice[str]):
+    """Which lemma a word has."""
+
+    kind = "lemma"
+    column = "lemma"
+    field = "lemma"
+
+    def likenesses(self) -> Sequence[Likeness]:
+        return [("word.form", "word.upos"), ("word.form", "word.upos", "word.udeprel", "word.xpos")]
+
+    def properties(self, corpus: Corpus) -> Sequence[Property]:
+        own = ("upos", "udeprel", "form", "shape", "xpos")
+        return [f"word.{name}" for name in (*own, *(f"feats.{name}" for name in corpus.feature_names))]
+
+    def changes(self, old: str, new: str) -> Sequence[Change]:
+        stem, end = _shared_ends(old, new)
+        old_middle, new_middle = old[stem : len(old) - end], new[stem : len(new) - end]
+        edits = [
+            LowerCase(),
+            Capitalise(),
+            Respell(old_middle[:1], new_middle[:1]),
+            Respell(old_middle[:1], ""),
+        ]
+        edits = [edit for edit in edits if edit.result(old) == new and getattr(edit, "old", True)][:1]
+        if stem > 1 and len(old) > stem:
+            edits.append(NewEnding(old[stem:], new[stem:]))
+        return [*edits, Replace(old, new)]
+
+    def convention(self, sites: Sites, ours: int, theirs: int) -> Convention:
+        form, tag = (sites.column(f"word.{name}", slice(ours, ours + 1))[0] for name in ("form", "upos"))
+        old, new = (sites.outcomes.values[sites.outcomes.codes[site]] for site in (ours, theirs))
+        if old.lower() == new.lower():
+            cases = (
+                "writes them in lower case" if each.islower() else "capitalises them" for each in (old, new)
+            )
+            return Convention(f"lemmas of {tag}", *cases)
+        if letters := _respelling(old, new):
+            does = (f"spells them with {quoted(letter)}" if letter else "does not" for letter in letters)
+            return Convention("lemmas", *does)
+        cited = (
+            "repeats the form" if each.lower() == form.lower() else "cites a base form" for each in (old, new)
+        )
+        if (convention := Convention(f"lemmas of {tag}", *cited)) != convention.reversed():
+            return convention
+        longer, shorter = "cites a longer base form", "cites a shorter base form"
+        return Convention(
+            convention.context,
+            *((longer, shorter) if (len(old), old) > (len(new), new) else (shorter, longer)),
+        )
+
+    def describe(self, outcomes: Sequence[str]) -> str:
+        return f"gives it the lemma {either(map(quoted, outcomes))}"
+
+
+def _shared_ends(old: str, new: str) -> tuple[int, int]:
+    """How many letters two words share at the start, and how many of the rest at the end."""
+    start = _shared_start(old, new)
+    return start, _shared_start(old[start:][::-1], new[start:][::-1])
+
+
+def _shared_start(a: str, b: str) -> int:
+    return next(
+        (place for place, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
+    )
+
+
+def _respelling(old: str, new: str) -> tuple[str, str] | None:
+    """The letter that each lemma has where the other has another or none, if that is all that differs.
+
+    A different last letter is an inflection, unless it is a mark such as a homonym's number.
+    """
+    start, end = _shared_ends(old, new)
+    letters = old[start : len(old) - end][:1], new[start : len(new) - end][:1]
+    for (ours, theirs), (x, y) in (((old, new), letters), ((new, old), letters[::-1])):
+        for replacement in (y, ""):
+            is_mark = (
+                not x.isalpha()
+                or unicodedata.normalize("NFD", x)[0] == unicodedata.normalize("NFD", y or " ")[0]
+            )
+            if x and (is_mark or (end and replacement)) and ours.replace(x, replacement) == theirs:
+                return (x, replacement) if ours is old else (replacement, x)
+    return None

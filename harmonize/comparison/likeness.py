@@ -1,0 +1,159 @@
+"""What would another treebank do with this site? Ask its *like cases*.
+
+Each likeness sorts the sites into *cells*, such as all the words "that" before a DET. Within a cell the
+genre matters little, so two groups' shares of the outcomes can be compared. A site is in one cell for
+each likeness, and the cell that speaks most clearly gives the verdict.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from harmonize.comparison.choice import Likeness
+from harmonize.comparison.settings import Settings
+from harmonize.comparison.sites import Sites
+from harmonize.comparison.statistics import crosstab, sum_by
+from harmonize.treebank.arrays import Bools, Floats, Ints, best_per_group, group, offsets
+
+UNKNOWN = -1  # in place of an outcome: the target has no like cases that speak clearly
+NO_TWIN = -1
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """What the target does with the like cases of some of the source's sites. All arrays run parallel."""
+
+    sites: Ints
+    expected: Ints  # the outcome's code, or UNKNOWN
+    entry: Ints  # the like cases that have the expected outcome
+    own_entry: Ints  # the like cases that have the site's own outcome
+    twin: Ints  # the same site in the target's copy of the sentence, or NO_TWIN
+
+    def __len__(self) -> int:
+        return len(self.sites)
+
+    def take(self, chosen: Ints | Bools) -> "Verdicts":
+        return Verdicts(*(array[chosen] for array in vars(self).values()))
+
+
+class Entries(NamedTuple):
+    """An *entry* is one cell with one outcome. Each array has a row for each entry.
+
+    Only cells that two groups have are kept. Each likeness starts with an empty entry for the rest.
+    """
+
+    outcome: Ints
+    cell: Ints
+    # These have a column for each group.
+    counts: Ints  # of independent sites
+    totals: Ints  # the same, for the entry's whole cell
+    agreement: Floats  # given a site with this outcome, the chance that another in its cell has it too
+    rate: Floats  # the cell's sites, for each word that has the value of the likeness's first property
+
+
+class LikeCases:
+    def __init__(self, sites: Sites, likenesses: Sequence[Likeness], settings: Settings) -> None:
+        self.sites, self.settings = sites, settings
+        of_site, parts = zip(
+            *(_count(sites, likeness, settings.prior) for likeness in likenesses), strict=True
+        )
+        starts = offsets(np.array([len(part.cell) for part in parts]))[:-1].tolist()
+        # A row for each likeness, with each site's entry.
+        self.of_site = np.array(of_site, np.int32) + np.array(starts, np.int32)[:, None]
+        parts = tuple(
+            part._replace(cell=part.cell + start) for part, start in zip(parts, starts, strict=True)
+        )
+        self.entries = Entries(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def verdicts(self, source: int, target: int) -> Verdicts:
+        """For every site of the source."""
+        entries, sites = self.entries, self.sites.in_group(source)
+        shared = ((entries.totals[:, source] > 0) & (entries.totals[:, target] > 0)).nonzero()[0]
+        usual, clarity = self._compare(shared, source, target)
+        # Put the entries in order of clarity, so that a site's clearest is the one with the highest rank.
+        clear = clarity.nonzero()[0]
+        clear = clear[clarity[clear].argsort()]
+        rank = np.zeros(len(entries.cell), np.int32)
+        rank[shared[clear]] = np.arange(1, len(clear) + 1)
+        start, end = self.sites.bounds[source : source + 2]
+        best = rank.take(self.of_site[:, start:end]).max(axis=0)
+        own_entry, entry = (np.append(0, each[clear]).take(best) for each in (shared, usual))
+        expected = np.where(best > 0, entries.outcome.take(entry), UNKNOWN)
+        return Verdicts(sites, expected, entry, own_entry, np.full(len(sites), NO_TWIN))
+
+    def _compare(self, shared: Ints, source: int, target: int) -> tuple[Ints, Floats]:
+        """For each shared entry: the entry that its sites would have in the target, and how clear that is."""
+        settings, entries = self.settings, self.entries
+        ours, theirs = (entries.agreement[shared, group] for group in (source, target))
+        our_total, their_total = (entries.totals[shared, group] for group in (source, target))
+        avoided = entries.counts[shared, target] <= settings.avoided * ours * their_total
+        # What takes an avoided outcome's place is the one whose share rises most.
+        rise = theirs - entries.counts[shared, source] / our_total
+        cells = group(entries.cell[shared])[0]
+        successor = best_per_group(cells, rise)[cells]
+        usual = np.where(avoided, successor, np.arange(len(shared)))
+
+        own_share = np.maximum(ours, np.finfo(np.float32).tiny)
+        taken_over = (np.minimum(rise[successor], own_share) / own_share).clip(0)
+        # If the target keeps only part of the share, the cell mixes constructions and counts for little.
+        kept = (np.minimum(theirs, own_share) / own_share) ** 3
+        # The chance that the target would show our outcome if it had it. Its sites come in clumps.
+        noticeable = 1 - (1 - ours) ** np.sqrt(their_total)
+        decided = np.sqrt(theirs[usual])
+        comparable = np.minimum(
+            settings.vanished * entries.rate[shared, target] / entries.rate[shared, source], 1
+        )
+        clarity = np.where(avoided, taken_over, kept) * noticeable**2 * decided * comparable
+        clarity *= clarity >= np.where(avoided, settings.clear_change, settings.clear_agreement)
+        clarity *= 1 - settings.specific * np.log1p(our_total)
+        return shared[usual], clarity
+
+    def members(self, entries: Ints, group: int) -> Ints:
+        """The sites of one group that belong to any of the entries."""
+        sites = self.sites.with_outcome(self.sites.outcomes.marked(self.entries.outcome[entries]), group)
+        wanted = np.zeros(len(self.entries.cell), bool)
+        wanted[entries] = True
+        return sites[wanted.take(self.of_site[:, sites]).any(axis=0)]
+
+
+def _count(sites: Sites, likeness: Likeness, prior: float) -> tuple[Ints, Entries]:
+    """Each site's entry for one likeness, and the entries."""
+    properties = [sites.column(name).codes for name in likeness]
+    entry, samples = group(*properties, sites.outcomes.codes)
+    cell = group(*(codes[samples] for codes in properties))[0]
+    shape = len(samples), sites.corpus.groups, 2
+    repeated, independent = crosstab(entry, sites.group, sites.independent, shape=shape).transpose(2, 0, 1)
+    totals = sum_by(cell, independent)
+    shared = (np.count_nonzero(totals, axis=1) > 1).take(cell)
+    outcome, counts, totals = sites.outcomes.codes[samples[shared]], independent[shared], totals[cell[shared]]
+    rate = sum_by(cell[shared], counts + repeated[shared])[cell[shared]].astype(np.float32)
+    if likeness[0] not in sites.own:
+        words = sites.corpus.counts(likeness[0].partition(".")[2]).T[properties[0][samples[shared]]]
+        rate /= np.maximum(words, 1)
+    agreement = _agreement(outcome, counts, totals, prior)
+    rows = (
+        outcome,
+        group(cell[shared])[0] + 1,
+        counts.astype(np.int32),
+        totals.astype(np.int32),
+        agreement,
+        rate,
+    )
+    with_empty_entry = (np.insert(array, 0, 0, axis=0) for array in rows)
+    return (shared.cumsum() * shared).take(entry), Entries(*with_empty_entry)
+
+
+def _agreement(outcome: Ints, counts: Ints, totals: Ints, prior: float) -> Floats:
+    """A small cell says little by itself, so it leans on how reliable the likeness is in general.
+
+    One occurrence of a form all but settles its lemma, and does not settle its label.
+    """
+    same, others = np.maximum(counts - 1, 0), np.maximum(totals - 1, 0)
+    vote = counts / np.maximum(totals, 1) * (others > 0)  # a cell with two sites or more has one vote
+    agreeing = vote * same / np.maximum(others, 1)
+    overall = (agreeing.sum(axis=0) + 1) / (vote.sum(axis=0) + 2)  # Laplace's rule of succession
+    by_outcome = (sum_by(outcome, agreeing) + prior * overall) / (sum_by(outcome, vote) + prior)
+    chance = (same + prior * by_outcome[outcome]) / (others + prior)
+    return (chance * (counts > 0)).astype(np.float32)

@@ -1,0 +1,138 @@
+"""A *site* is a place where a treebank makes a choice, and its *outcome* is what was chosen."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from harmonize.comparison.corpus import ABSENT, NO_WORD, Corpus, codes_of
+from harmonize.treebank.arrays import Bools, Ints, group
+from harmonize.treebank.column import Column
+
+# `role.attribute`, as in "head.upos"; or where one word stands in relation to another, as in
+# "word.side.head" and "word.distance.head".
+Property = str
+PLACEMENTS = {"side": ["before", "after", ABSENT], "distance": ["adjacent", "apart", ABSENT]}
+UNSEEN = -3  # in place of the code of an outcome that no site has
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A property has one of some values or, if negated, none of them."""
+
+    property: Property
+    values: tuple[str, ...]
+    negated: bool = False
+    unnamed: int = 0  # further values that a title leaves out
+
+    def on(self, *attributes: str) -> bool:
+        """Whether it tests one of these attributes, of any word."""
+        return self.property.partition(".")[2] in attributes
+
+
+Context = tuple[Condition, ...]
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """Each site's outcome, as a code into a list of distinct values of the choice's own type."""
+
+    codes: Ints
+    values: list[Any]
+
+    @classmethod
+    def of(cls, make: Callable[..., Hashable], *columns: Column) -> "Outcomes":
+        """``make`` is called once for each combination of the columns' values."""
+        combination, samples = group(*(column.codes for column in columns))
+        made = map(make, *(column.texts(samples) for column in columns))
+        numbers: dict[Hashable, int] = {}
+        codes = np.array([numbers.setdefault(value, len(numbers)) for value in made], np.int32)
+        return cls(codes.take(combination), list(numbers))
+
+    @cached_property
+    def _code_of(self) -> dict[Any, int]:
+        return dict(zip(self.values, range(len(self.values)), strict=True))
+
+    def code(self, outcome: Any) -> int:
+        return self._code_of.get(outcome, UNSEEN)
+
+    def marked(self, codes: Ints | list[int]) -> Bools:
+        """For each distinct outcome, whether its code is among these."""
+        marked = np.zeros(len(self.values), bool)
+        marked[codes] = True
+        return marked
+
+    def by_frequency(self, codes: Ints) -> list[Any]:
+        """The distinct outcomes behind some codes, the commonest first."""
+        counts = np.bincount(codes)
+        used = counts.nonzero()[0]
+        return [self.values[code] for code in used[(-counts[used]).argsort(kind="stable")].tolist()]
+
+
+@dataclass(eq=False)
+class Sites:
+    """All the sites of one choice, in the order of the corpus. A site is known by its number."""
+
+    corpus: Corpus
+    words: Ints  # for each site, the row of the word whose annotation it is; its role is "word"
+    outcomes: Outcomes
+    roles: dict[str, Ints] = field(default_factory=dict)  # further words that define a site, by role
+    own: dict[Property, Column] = field(default_factory=dict)  # properties that no single word has
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def group(self) -> Ints:
+        return self.corpus.group.take(self.words)
+
+    @cached_property
+    def independent(self) -> Bools:
+        return self.corpus.independent.take(self.words)
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """The first site of each group, then the number of sites."""
+        return self.words.searchsorted(self.corpus.bounds)
+
+    def in_group(self, group: int) -> Ints:
+        return np.arange(self.bounds[group], self.bounds[group + 1])
+
+    def with_outcome(self, outcomes: Bools, group: int) -> Ints:
+        """The sites of one group whose outcome is among those marked."""
+        start, end = self.bounds[group : group + 2]
+        return outcomes.take(self.outcomes.codes[start:end]).nonzero()[0] + start
+
+    def per_group(self, sites: Ints) -> Ints:
+        """How many of some sites, in ascending order, each group has."""
+        return np.diff(sites.searchsorted(self.bounds))
+
+    def rows(self, role: str, sites: Ints | slice = slice(None)) -> Ints:
+        """The word that plays a role at some sites. Roles that the choice does not name are the word's."""
+        if role in self.roles:
+            return self.roles[role][sites]
+        return self.words[sites] if role == "word" else self.corpus.neighbour(role).take(self.words[sites])
+
+    def column(self, property: Property, sites: Ints | slice = slice(None)) -> Column:
+        if property in self.own:
+            return self.own[property].take(sites)
+        role, _, attribute = property.partition(".")
+        rows = self.rows(role, sites)
+        placement, _, other_role = attribute.partition(".")
+        if placement not in PLACEMENTS:
+            return self.corpus[attribute].take(rows)
+        others, values = self.rows(other_role, sites), PLACEMENTS[placement]
+        is_second_value = rows > others if placement == "side" else abs(rows - others) > 1
+        return Column(np.where(others == NO_WORD, values.index(ABSENT), is_second_value), values)
+
+    def meet(self, context: Iterable[Condition], sites: Ints) -> Bools:
+        """For each of some sites, whether it meets every condition."""
+        met = np.ones(len(sites), bool)
+        for condition in context:
+            column = self.column(condition.property, sites)
+            accepted = np.full(len(column.values), condition.negated)
+            accepted[codes_of(column, condition.values)] = not condition.negated
+            met &= accepted.take(column.codes)
+        return met

@@ -1,0 +1,50 @@
+"""Sentences that two groups share. There, the most alike of all cases is the same word in the other copy."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from harmonize.comparison.corpus import NO_WORD, Corpus
+from harmonize.comparison.likeness import NO_TWIN, Verdicts
+from harmonize.comparison.sites import Sites
+from harmonize.treebank.arrays import Ints, group
+from harmonize.treebank.identity import is_blanked, sentence_keys
+
+RESTRUCTURED = -2  # in place of an outcome: the copy has no such site, as when it links other words
+
+
+def twin_words(corpus: Corpus, source: int, target: int) -> Ints:
+    """For each word, the row of the same word in the target's copy of its sentence, or `NO_WORD`.
+
+    A sentence that repeats is paired once, so that boilerplate is one example and not many.
+    """
+    ours, theirs = corpus.tables[source], corpus.tables[target]
+    copies = {key: number for number, key in reversed(list(enumerate(sentence_keys(theirs))))}
+    keys = enumerate(sentence_keys(ours))
+    pairs = [(number, copies.pop(key)) for number, key in keys if key in copies and not is_blanked(key)]
+    own_sentences, their_sentences = np.array(pairs, np.int64).reshape(-1, 2).T
+    twins = np.full(len(corpus), NO_WORD)
+    twins[ours.rows_of(own_sentences) + corpus.bounds[source]] = (
+        theirs.rows_of(their_sentences) + corpus.bounds[target]
+    )
+    return twins
+
+
+def with_twins(
+    verdicts: Verdicts, sites: Sites, anchors: tuple[str, ...], twins: Ints, target: int
+) -> Verdicts:
+    """Where a site has a twin, the twin's outcome replaces what the like cases suggest."""
+    paired = (twins[sites.words[verdicts.sites]] != NO_WORD).nonzero()[0]
+    if not len(paired):
+        return verdicts
+    candidates = sites.in_group(target)
+    roles = [sites.rows(role) for role in dict.fromkeys((*anchors, *sites.roles))]
+    keys = [np.concatenate((twins[rows[verdicts.sites[paired]]], rows[candidates])) for rows in roles]
+    places, samples = group(*keys)
+    site_at = np.full(len(samples), NO_TWIN)
+    site_at[places[len(paired) :]] = candidates
+    found = site_at[places[: len(paired)]]
+    expected, twin = verdicts.expected.copy(), verdicts.twin.copy()
+    expected[paired] = np.where(found == NO_TWIN, RESTRUCTURED, sites.outcomes.codes[found])
+    twin[paired] = found
+    return replace(verdicts, expected=expected, twin=twin)

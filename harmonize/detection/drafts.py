@@ -1,0 +1,93 @@
+"""A finding before it is put into words: where the disputed sites are, and which treebanks do what."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from harmonize.comparison.choice import Choice, Convention
+from harmonize.comparison.sites import Context, Sites
+from harmonize.detection.settings import ReportSettings
+from harmonize.treebank.arrays import Ints, distinct
+
+
+@dataclass(eq=False)
+class Side:
+    """One way of annotating the finding's sites."""
+
+    does: str
+    outcomes: list[Any]
+    cases: Ints  # the sites in the context that have one of the outcomes, in all treebanks
+    groups: list[int] = field(default_factory=list)  # the treebanks that do it this way
+    in_dispute: bool = True  # False if the others often do it too, so that only their own way is at issue
+
+
+@dataclass(eq=False)
+class FindingDraft:
+    choice: Choice[Any]
+    sites: Sites
+    context: Context
+    sides: list[Side]
+    pair: tuple[int, int]  # the treebanks that show the first two sides best
+    convention: Convention | None = None  # these two describe a finding that goes word by word
+    listed: dict[tuple[str, ...], tuple[Any, Any]] = field(default_factory=dict)  # each word's two outcomes
+    companions: list["FindingDraft"] = field(default_factory=list)  # about the same words, in other columns
+
+    @property
+    def counts(self) -> Ints:
+        """A row for each side, with its number of cases in each treebank."""
+        return np.array([self.sites.per_group(side.cases) for side in self.sides])
+
+    def side_of(self, group: int) -> int | None:
+        return next((number for number, side in enumerate(self.sides) if group in side.groups), None)
+
+    def own_cases(self, side: Side, groups: Sequence[int] | None = None) -> Ints:
+        """A side's cases in the treebanks that take it, or in those given."""
+        wanted = np.zeros(self.sites.corpus.groups, bool)
+        wanted[list(side.groups if groups is None else groups)] = True
+        return side.cases[wanted[self.sites.group[side.cases]]]
+
+    @cached_property
+    def disputed_sites(self) -> Ints:
+        return np.concatenate([self.own_cases(side) for side in self.sides if side.in_dispute])
+
+    @cached_property
+    def words(self) -> Ints:
+        """The rows of the words in dispute, on all sides."""
+        return distinct(
+            np.concatenate([self.sites.rows(role, self.disputed_sites) for role in self.choice.anchors])
+        )
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether the treebank that shows the first side best often takes the second side too."""
+        first, second = self.counts[:2, self.pair[0]]
+        return bool(2 * second > first)
+
+    def take_sides(self, settings: ReportSettings) -> bool:
+        """Give each treebank the side that it clearly takes, if any. False unless the pair is at odds."""
+        counts = self.counts
+        totals = counts.sum(axis=0)
+        share = counts[0] / np.maximum(totals, 1)  # of the first side, in each treebank
+        source, target = self.pair
+        # The less categorical the source is, the more strictly must the others avoid what it does.
+        tolerated = share[source] * max(settings.avoided * share[source] ** 2, settings.never)
+        if share[target] > tolerated or counts[1, target] < settings.min_sites - 1 or not counts[0, source]:
+            return False
+        is_mixed = self.is_mixed
+        self.sides[1].in_dispute &= not is_mixed
+        has_first = (share >= share[source] * (1 / 2 if is_mixed else 1 - settings.avoided)) & (
+            totals >= settings.min_sites
+        )
+        lacks_first = (share <= tolerated) & (totals * share[source] >= settings.min_sites)
+        has_first[source] = lacks_first[target] = True
+        usual = counts[1:].argmax(axis=0) + 1
+        usual[target] = 1
+        self.sides[0].groups = has_first.nonzero()[0].tolist()
+        for number, side in enumerate(self.sides[1:], 1):
+            side.groups = (lacks_first & (usual == number)).nonzero()[0].tolist()
+        for name in ("disputed_sites", "words"):
+            self.__dict__.pop(name, None)
+        return True

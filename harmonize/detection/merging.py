@@ -1,0 +1,73 @@
+"""One finding for each disagreement, though it may show in several choices."""
+
+import numpy as np
+
+from harmonize.detection.drafts import FindingDraft
+from harmonize.detection.settings import ReportSettings
+from harmonize.treebank.arrays import Ints
+
+# Each of these kinds can cause the ones after it: a word that changes its head changes its label too.
+CAUSES_FIRST = ("tokenisation", "direction", "tag", "label", "attachment")
+
+
+def merge(drafts: list[FindingDraft], settings: ReportSettings) -> list[FindingDraft]:
+    """Join the findings about the same words, and drop those that only follow from another."""
+    syntax = [draft for draft in drafts if draft.choice.kind in CAUSES_FIRST]
+    syntax.sort(
+        key=lambda draft: (
+            min(CAUSES_FIRST.index(draft.choice.kind), 2) + (draft.choice.kind == "attachment"),
+            -len(draft.words),
+        )
+    )
+    features = sorted(
+        (draft for draft in drafts if draft.choice.kind == "feature"), key=lambda draft: -len(draft.words)
+    )
+    others = [draft for draft in drafts if draft.choice.kind not in (*CAUSES_FIRST, "feature")]
+    return [
+        *_merge(syntax, settings, drop_parts=True),
+        *_merge(features, settings, drop_parts=False),
+        *others,
+    ]
+
+
+def _merge(drafts: list[FindingDraft], settings: ReportSettings, *, drop_parts: bool) -> list[FindingDraft]:
+    kept: list[FindingDraft] = []
+    for draft in drafts:
+        rivals = [other for other in kept if _same_camps(draft, other)]
+        twin = next((other for other in rivals if _same_words(draft, other, settings)), None)
+        if twin and twin.choice is not draft.choice and twin.choice.anchors == draft.choice.anchors:
+            twin.companions.append(draft)
+        elif not (drop_parts and _follows(draft, rivals, settings)):
+            kept.append(draft)
+    return kept
+
+
+def _same_camps(draft: FindingDraft, other: FindingDraft) -> bool:
+    """Whether the pair that shows one finding best is at odds in the other too."""
+    a, b = (other.side_of(group) for group in draft.pair)
+    return a is not None and b is not None and a != b
+
+
+def _share_within(words: Ints, others: Ints) -> float:
+    """Of some rows, the share that is among others, which are in ascending order."""
+    places = others.searchsorted(words).clip(max=len(others) - 1)
+    return float((others[places] == words).mean())
+
+
+def _same_words(draft: FindingDraft, other: FindingDraft, settings: ReportSettings) -> bool:
+    smaller, larger = sorted((draft.words, other.words), key=len)
+    enough = (1 + settings.same_words) / 2
+    return len(smaller) >= enough * len(larger) and _share_within(larger, smaller) >= enough
+
+
+def _follows(draft: FindingDraft, causes: list[FindingDraft], settings: ReportSettings) -> bool:
+    """Whether most of a finding's sites involve a word of the earlier findings."""
+    cases = draft.own_cases(draft.sides[0], draft.pair[:1])
+    involved = np.zeros(len(cases), bool)
+    for cause in causes:
+        restructures = (
+            cause.choice.kind in ("tokenisation", "direction") and draft.choice.kind == "attachment"
+        )
+        for role in (*draft.choice.anchors, *(draft.sites.roles if restructures else ())):
+            involved |= np.isin(draft.sites.rows(role, cases), cause.words, kind="sort")
+    return bool(involved.mean() >= settings.same_words)

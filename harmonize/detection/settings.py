@@ -1,0 +1,18 @@
+"""The thresholds of reporting."""
+
+from dataclasses import dataclass
+
+from harmonize.comparison.settings import Settings
+
+
+@dataclass(frozen=True)
+class ReportSettings(Settings):
+    exception: float = 0
+    """A finding counts its exceptions, and does not spell them out."""
+    max_conditions: int = 3
+    sample_words: int = 250_000
+    """A larger treebank is searched through an even sample of this size. Counts are of the whole."""
+    never: float = 0.02
+    """Where one treebank has both outcomes, the other may have only this part of its share of the first."""
+    same_words: float = 0.7
+    """Two descriptions are of one disagreement if they share this part of their words."""
