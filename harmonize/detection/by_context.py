@@ -1,5 +1,6 @@
 """Findings that a context describes: one for each disagreement, however many treebanks take part."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -217,18 +218,20 @@ def _comparable_parts(whole: Dispute, properties: list[Property]) -> list[Disput
             parts.append(controlled(part))
         except Rejected:
             continue
-    unshared = {
-        condition.property
-        for part in parts
-        for condition in part.context
-        if condition.property in properties
-        and condition.property not in whole.comparison.choice.shown_by
-        and (condition.on("lemma", "xpos") or ".feats." in condition.property)
-        and part.sites.meet([condition], part.witnesses).mean() < whole.comparison.settings.purity - 0.1
-    }
-    return (
-        _comparable_parts(whole, [name for name in properties if name not in unshared]) if unshared else parts
-    )
+    unshared = {name for part in parts for name in _unshared_properties(part) if name in properties}
+    if not unshared:
+        return parts
+    return _comparable_parts(whole, [name for name in properties if name not in unshared]) or parts
+
+
+def _unshared_properties(dispute: Dispute) -> Iterator[Property]:
+    """Those in its context that are annotation, and that many of the target's own cases have otherwise."""
+    for condition in dispute.context:
+        is_annotation = condition.on("upos", "lemma", "xpos") or ".feats." in condition.property
+        if is_annotation and condition.property not in dispute.comparison.choice.shown_by:
+            holds = dispute.sites.meet([condition], dispute.witnesses)
+            if holds.mean() < 1 - dispute.comparison.settings.avoided:
+                yield condition.property
 
 
 def could_be_significant(confirmed: Dispute) -> bool:
@@ -281,5 +284,6 @@ def _plainly(dispute: Dispute) -> Dispute:
         context = tuple(each for each in dispute.context if each not in stand_ins)
         dispute = replace(dispute, context=context).within(words)
     if f"{role}.upos" not in dispute.comparison.choice.shown_by and (tags := commonest("upos", 2)):
-        dispute = dispute.within(tags)
+        tagged = dispute.within(tags)
+        dispute = dispute if tags.property in _unshared_properties(tagged) else tagged
     return dispute
