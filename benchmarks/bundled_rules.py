@@ -5,7 +5,7 @@ from pathlib import Path
 
 import harmonize
 from benchmarks.common import data_folder, show
-from harmonize.rewriting.checks import validator_errors
+from benchmarks.official import official_errors
 from harmonize.treebank.naming import language_code
 
 # rule file: the relation, the treebanks to convert, and those that already follow the convention
@@ -41,11 +41,10 @@ def errors(folder, converted):
     """Before and after, in the sentences that changed; the validator judges each sentence alone."""
     counts = [0, 0]
     for path in folder.glob("*.conllu"):
-        pairs = zip(
-            *(each.read_bytes().split(b"\n\n") for each in (path, converted / path.name)), strict=True
-        )
-        for side, sentences in enumerate(zip(*(pair for pair in pairs if pair[0] != pair[1]), strict=True)):
-            counts[side] += validator_errors(b"\n\n".join(sentences) + b"\n\n", language_code(path)).total()
+        versions = (each.read_text(encoding="utf-8").split("\n\n") for each in (path, converted / path.name))
+        changed = [pair for pair in zip(*versions, strict=True) if pair[0] != pair[1]]
+        for side, sentences in enumerate(zip(*changed, strict=True)):
+            counts[side] += len(official_errors("\n\n".join(sentences) + "\n\n", language_code(path)))
     return counts
 
 

@@ -1,4 +1,4 @@
-"""The one exception that bad input raises."""
+"""The one exception that bad input raises, and the one warning that doubtful input gives."""
 
 from collections.abc import Iterable
 
@@ -9,6 +9,10 @@ class HarmonizeError(Exception):
     def __init__(self, cause: str, file: object = None, line: int | None = None) -> None:
         place = "".join(f"{part}:" for part in (file, line) if part is not None)
         super().__init__(f"{place} {cause}" if place else cause)
+
+
+class HarmonizeWarning(UserWarning):
+    """Input that is read as it stands, though it is probably not what was meant."""
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -62,6 +62,17 @@ class Node:
             raise self.error(f"expected a whole number, not '{self.value}'")
         return int(self.text())
 
+    def flag(self) -> bool:
+        if self.text().lower() not in ("true", "false", "yes", "no"):
+            raise self.error(f"expected true or false, not '{self.value}'")
+        return self.text().lower() in ("true", "yes")
+
+    def plain(self) -> Any:
+        """As strings, lists and dicts."""
+        if isinstance(self.value, dict):
+            return {key: node.plain() for key, node in self.value.items()}
+        return [node.plain() for node in self.value] if isinstance(self.value, list) else self.value
+
     def items(self) -> "list[Node]":
         """A list; one value counts as a list of one, and no value as an empty list."""
         if isinstance(self.value, list):
@@ -87,6 +98,21 @@ class Node:
 
     def get(self, key: str, default: str = "") -> "Node":
         return self.mapping().get(key) or Node(default, self.file, self.line)
+
+
+def as_node(data: object, file: str) -> Node:
+    """Plain data as if it had been read from line 1 of a file."""
+    if isinstance(data, dict):
+        return Node({str(key): as_node(value, file) for key, value in data.items()}, file, 1)
+    if isinstance(data, list | tuple):
+        return Node([as_node(item, file) for item in data], file, 1)
+    return Node(scalar_text(data), file, 1)
+
+
+def scalar_text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else unicodedata.normalize("NFC", str(value))
 
 
 def read_yaml(path: Path) -> Node:

@@ -2,12 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import zip_longest
+from typing import TYPE_CHECKING, cast
 
 from harmonize.reporting.tables import Section, as_text, printable
-from harmonize.reporting.trees import draw
+from harmonize.reporting.trees import draw, snippet
 from harmonize.rewriting.convert import Conversion
-from harmonize.rewriting.engine import Change
+from harmonize.rewriting.reports import Change
 from harmonize.rewriting.search import SearchResult
+
+if TYPE_CHECKING:
+    from harmonize.rewriting.checks import Checks, NewError
 
 LISTED = 10
 
@@ -43,12 +48,46 @@ def search_text(result: SearchResult, *, top: int, trees: int) -> str:
 def conversion_sections(result: Conversion) -> list[Section]:
     doubtful = sum(report.deps_to_check for report in result.rules)
     rows = [row | ({} if doubtful else {"deps_to_check": None}) for row in result.rows()]
-    note = f"{doubtful:,} word(s) have DEPS edges that a person should check." if doubtful else ""
-    sections = [Section(f"{result.sentences:,} sentences, {result.words:,} words", rows, note)]
-    if result.checks:
-        missing = "" if result.checks.validator else "Install udtools to add the official validator."
-        sections.append(Section("Checks", result.checks.rows(), missing))
-    return sections
+    rows = [row for row, report in zip(rows, result.rules, strict=True) if report.rule.enabled]
+    notes = [f"{doubtful:,} word(s) have DEPS edges that a person should check."] if doubtful else []
+    if off := [report.rule.name for report in result.rules if not report.rule.enabled]:
+        notes.append(
+            f"Off: {', '.join(off[:LISTED])}" + (f" and {len(off) - LISTED} more" if off[LISTED:] else "")
+        )
+    sections = [Section(f"{result.sentences:,} sentences, {result.words:,} words", rows, "\n".join(notes))]
+    return sections + (_check_sections(result.checks) if result.checks else [])
+
+
+def _check_sections(checks: "Checks") -> list[Section]:
+    level = (
+        "The validator ran at level 3. For level 5, give --language CODE." if checks.without_language else ""
+    )
+    totals = Section(f"Checks of the {checks.sentences:,} changed sentence(s)", checks.rows(), level)
+    if not checks.worse:
+        return [totals]
+    kinds: dict[tuple[str, str, str], list[NewError]] = {}
+    for error in checks.new_errors:
+        kinds.setdefault((error.rule, error.check, error.test), []).append(error)
+    by_rule = [
+        {"rule": rule, "check": check, "test": test, "errors": len(of)}
+        for (rule, check, test), of in kinds.items()
+    ]
+    by_rule.sort(key=lambda row: -cast(int, row["errors"]))
+    # The first of each kind, then the second of each, and so on, so that a short list shows every kind.
+    shown = [error for turn in zip_longest(*kinds.values()) for error in turn if error][:LISTED]
+    lines = [
+        f"{e.file}:{e.line}: {e.rule} in {e.sent_id}: {e.test}: {e.message}"
+        for e in sorted(shown, key=_place)
+    ]
+    if more := checks.new.total() - len(shown):
+        lines.append(
+            f"{more:,} more; the HTML report lists them under each rule, and --format json as new_errors"
+        )
+    return [totals, Section("New errors by rule", by_rule), Section("New errors", [], "\n".join(lines))]
+
+
+def _place(error: "NewError") -> tuple[str, int]:
+    return error.file, error.line
 
 
 def conversion_warnings(result: Conversion) -> Iterator[str]:
@@ -60,6 +99,7 @@ def conversion_warnings(result: Conversion) -> Iterator[str]:
             yield f"{name} skipped {report.skips - LISTED:,} more; --html or --format json lists them"
         if report.rule.warning and report.edits:
             yield f"{name}: {report.rule.warning}"
+    yield from result.warnings
     yield from (f"{fault}; copied unchanged" for fault in result.faults[:LISTED])
     if result.not_trees > LISTED:
         yield f"{result.not_trees - LISTED:,} more sentences are not trees and were copied unchanged"
@@ -67,15 +107,22 @@ def conversion_warnings(result: Conversion) -> Iterator[str]:
 
 def cell_changes(change: Change) -> list[str]:
     """A line for each changed word."""
-    edits: dict[int, list[str]] = {}
-    for word, column, old, new in change.cells:
-        edits.setdefault(word, []).append(f"{column} {old} → {new}")
-    return [f"{word} {change.before.words[word - 1].form}: {', '.join(each)}" for word, each in edits.items()]
+    words: dict[str, list[str]] = {}
+    for word, form, column, old, new in change.cells:
+        if not new:
+            words[f"{word} {form} (merged)"] = []
+        elif not old:
+            words.setdefault(f"{word} {form} (new)", []).extend([f"{column} {new}"] * (column != "form"))
+        else:
+            words.setdefault(f"{word} {form}", []).append(f"{column} {old} → {new}")
+    return [f"{word}: {', '.join(edits)}" if edits else word for word, edits in words.items()]
 
 
-def changes_text(result: Conversion, limit: int | None) -> Iterator[str]:
+def changes_text(result: Conversion, *, listed: int, drawn: int) -> Iterator[str]:
+    """The first ``listed`` changed sentences of each rule, of which the first ``drawn`` also as trees."""
     for report in result.rules:
-        for change in report.changes[:limit]:
-            yield printable(f"{report.rule.name} in {change.before.sent_id}")
+        for number, change in enumerate(report.changes[:listed]):
+            yield f"{printable(f'{report.rule.name} in {change.before.sent_id}')}: {snippet(change.before)}"
             yield from (f"  {printable(line)}" for line in cell_changes(change))
-            yield f"before\n{draw(change.before)}\nafter\n{draw(change.after)}\n"
+            if number < drawn:
+                yield f"before\n{draw(change.before)}\nafter\n{draw(change.after)}\n"

@@ -1,16 +1,14 @@
 """Rows as an aligned table, TSV, JSON, Markdown or LaTeX. Users' words stay text in each."""
 
-import csv
-import io
 import json
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import Any
 
-from harmonize.results import Row
+from harmonize.results import Row, tsv_cell
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-_FORMULA = re.compile(r"=|[-+@].")
 _NUMERIC = re.compile(r"[-+<]?[\d,.]+( ± [\d.]+| to [-+]?[\d.]+)?")
 _LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -86,20 +84,14 @@ def as_text(section: Section) -> str:
 
 
 def as_tsv(rows: list[Row]) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-
     def cell(value: object) -> str:
         if isinstance(value, float):
             return f"{value:.4f}"
-        text = "" if value is None else _flat(value)
-        return f"'{text}" if not isinstance(value, int) and _FORMULA.match(text) else text
+        return "" if value is None else str(value) if isinstance(value, int) else tsv_cell(_flat(value))
 
-    columns, buffer = _columns(rows), io.StringIO()
-    writer = csv.writer(buffer, delimiter="\t", lineterminator="\n")
-    writer.writerows(
-        [map(cell, columns), *([cell(row.get(name)) for name in columns] for row in rows)] if rows else []
-    )
-    return buffer.getvalue()
+    columns = _columns(rows)
+    lines: list[list[Any]] = [columns, *([row.get(name) for name in columns] for row in rows)] if rows else []
+    return "".join("\t".join(map(cell, line)) + "\n" for line in lines)
 
 
 def as_json(value: object) -> str:

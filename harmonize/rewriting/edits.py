@@ -1,125 +1,136 @@
-"""Apply one match per sentence: read the old tree, write together, undo what breaks a guarantee."""
+"""The cells that a rule's edits write. Every edit reads the tree as it was before any of them."""
 
-import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from harmonize.rewriting.matcher import Matcher, Matches, satisfying, size
-from harmonize.rewriting.model import NO_HEAD, Assignment, Edit, Move, Rehead, Swap, column_of
-from harmonize.treebank.arrays import Bools, Ints, run_starts
-from harmonize.treebank.column import Column
-from harmonize.treebank.table import ROOT, Table
-from harmonize.treebank.ud_standard import FREE_TEXT, set_key
-
-Write = tuple[str, Ints, Ints | Column]  # field, rows, and new heads or new text
-
-REASONS = (
-    "",
-    "a copied value does not fit its column",
-    "'root' would not label the root alone",
-    "the result would have a cycle or not exactly one root",
+from harmonize.rewriting.attempt import Attempt, Write
+from harmonize.rewriting.matcher import Matcher, satisfying
+from harmonize.rewriting.model import (
+    NO_HEAD,
+    Assignment,
+    Attach,
+    Edit,
+    Lookup,
+    Move,
+    Rehead,
+    Rule,
+    Swap,
+    column_of,
 )
-_UNFIT, _MISLABELLED, _NOT_A_TREE = 1, 2, 3
-_NO_SPACE = re.compile(r"\S+")
-_INNER_SPACE = re.compile(r"[^\t\n\r \x00-\x08]([^\t\n\r\x00-\x08]*[^\t\n\r \x00-\x08])?")
+from harmonize.rewriting.values import value_of
+from harmonize.rewriting.wellformed import Unfit, wellformed
+from harmonize.treebank.arrays import Ints, run_starts
+from harmonize.treebank.column import Column, combine
+from harmonize.treebank.table import ROOT
+from harmonize.treebank.ud_standard import base_relation, set_key
 
 
-def fits(field: str, value: str) -> bool:
-    """Whether a value can stand in a field without breaking the line's syntax."""
-    syntax = _INNER_SPACE if column_of(field) in FREE_TEXT else _NO_SPACE
-    return bool(syntax.fullmatch(value)) and min(value) > "\n" and not ("." in field and "|" in value)
+def planned_writes(attempt: Attempt, rule: Rule, table_rows: dict[Lookup, Ints]) -> list[Write]:
+    """``table_rows`` has each match's row in each of the rule's tables."""
+    writes = [write for edit in rule.edits for write in _writes(attempt, rule, edit, table_rows)]
+    return [write if write.trusted else checked(attempt, rule, write) for write in writes]
 
 
-def apply_edits(matcher: Matcher, edits: tuple[Edit, ...], matches: Matches) -> tuple[Bools, Ints]:
-    """For each match: whether it changed a cell, and why it was skipped (an index into `REASONS`)."""
-    table = matcher.table
-    sentences = table.sentence[next(iter(matches.values()))]
-    writes = [write for edit in edits for write in _writes(matcher, edit, matches)]
-    owners = [sentences.searchsorted(table.sentence[rows]) for _, rows, _ in writes]
-    stores = [table.parent if name == "head" else table[column_of(name)].codes for name, _, _ in writes]
-    olds = [store[rows] for store, (_, rows, _) in zip(stores, writes, strict=True)]
-    reasons = np.zeros(len(sentences), np.int64)
-    for (field, rows, values), store, owner in zip(writes, stores, owners, strict=True):
-        if isinstance(values, Column):
-            reasons[owner[~values.test(partial(fits, field))]] = _UNFIT
-            values = _encode(table, field, rows, values)
-        store[rows] = values
-    changed, reattached = np.zeros((2, len(sentences)), bool)
-    for (field, rows, _), store, old, owner in zip(writes, stores, olds, owners, strict=True):
-        differs = store[rows] != old
-        changed[owner[differs]] = True
-        if column_of(field) in ("head", "deprel"):
-            labelled_root = table.field("udeprel", rows).test("root".__eq__)
-            reasons[owner[differs & (labelled_root != (table.parent[rows] == ROOT))]] = _MISLABELLED
-        if field == "head":
-            reattached[owner[differs]] = True
-    reasons[reattached.nonzero()[0][table.not_trees(sentences[reattached])]] = _NOT_A_TREE
-    if reasons.any():
-        for (_, rows, _), store, old, owner in zip(writes, stores, olds, owners, strict=True):
-            skipped = reasons[owner] > 0
-            store[rows[skipped]] = old[skipped]
-    return changed & (reasons == 0), reasons
+def checked(attempt: Attempt, rule: Rule, write: Write) -> Write:
+    """The write with its values tidied. A match is refused if it would bring in a malformed one."""
+    assert isinstance(write.values, Column)
+    causes: dict[str, str] = {}
+
+    def tidy(value: str) -> str:
+        try:
+            return wellformed(write.field, value, rule.labels)
+        except Unfit as error:
+            causes[value] = str(error)
+            return value
+
+    values = write.values.map(tidy)
+    unfit = values.test(causes.__contains__).nonzero()[0] if causes else np.zeros(0, np.int64)
+    if len(unfit):
+        unfit = unfit[~values.take(unfit).equals(attempt.table.field(write.field, write.rows[unfit]))]
+    for place in unfit.tolist():
+        attempt.refuse(write.owners[[place]], f"a new value does not fit its column: {causes[values[place]]}")
+    return replace(write, values=values, trusted=True)
 
 
-def _encode(table: Table, field: str, rows: Ints, values: Column) -> Ints:
-    column = table[column_of(field)]
-    name, _, key = field.partition(".")
-    if key or field == "udeprel":
-        pairs = zip(column.texts(rows), values.texts(), strict=True)
-        if key:
-            values = Column.of(set_key(old, key, new, alphabetical=name == "feats") for old, new in pairs)
-        else:
-            values = Column.of(new + "".join(old.partition(":")[1:]) for old, new in pairs)
-    values = values.map(str)
-    return np.array([column.code(text) for text in values.values], np.int32).take(values.codes)
+def put_field(attempt: Attempt, write: Write) -> None:
+    """Write a whole cell, or the part of it that the field names."""
+    column, key, values = column_of(write.field), write.field.partition(".")[2], write.values
+    if isinstance(values, Column) and (key or write.field == "udeprel"):
+        update = partial(_with_key, key, column == "feats") if key else _with_base_relation
+        values = combine(update, attempt.table[column].take(write.rows), values)
+    attempt.put(column, write.rows, write.owners, values)
 
 
-def _writes(matcher: Matcher, edit: Edit, matches: Matches) -> Iterator[Write]:
-    table = matcher.table
+def _with_key(key: str, alphabetical: bool, cell: str, value: str) -> str:
+    return set_key(cell, key, value, alphabetical=alphabetical)
+
+
+def _with_base_relation(deprel: str, base: str) -> str:
+    return base + deprel.removeprefix(base_relation(deprel))
+
+
+def _writes(attempt: Attempt, rule: Rule, edit: Edit, table_rows: dict[Lookup, Ints]) -> Iterator[Write]:
+    table, matches, everyone = attempt.table, attempt.matches, attempt.everyone
     match edit:
-        case Assignment(word, field, source, copied) if copied:
-            rows = matches[source]
-            yield field, matches[word], table.parent[rows] if field == "head" else table.field(copied, rows)
-        case Assignment(word, "head", head):
-            yield "head", matches[word], np.full(size(matches), ROOT) if head == NO_HEAD else matches[head]
         case Assignment(word, field, value):
-            yield field, matches[word], Column.constant(value, size(matches))
+            yield Write(field, matches[word], everyone, value_of(value, table, matches), value.trusted)
+        case Attach(word, other, sibling):
+            heads = np.full(len(everyone), ROOT) if other == NO_HEAD else matches[other]
+            yield Write("head", matches[word], everyone, table.parent[heads] if sibling else heads)
+        case Lookup():
+            for target, column in edit.targets.items():
+                values = column.take(table_rows[edit])
+                given = values.test(bool).nonzero()[0]
+                yield Write(target.field, matches[target.word][given], given, values.take(given))
         case Swap(dependent, head):
-            yield from _trade_places(table, matches[dependent], matches[head])
-            yield "head", matches[head], matches[dependent]
+            yield from _trade_places(attempt, matches[dependent], matches[head])
+            yield Write("head", matches[head], everyone, matches[dependent])
         case Move(dependents, to):
-            for found in matcher.extend(dependents, matches, distinct=False):
+            for found in Matcher(table, rule.name).extend(dependents, matches, distinct=False):
                 moved = found[dependents.names[0]]
                 others = moved != found[to]
-                yield "head", moved[others], found[to][others]
+                yield _attach(attempt, moved[others], found[to][others])
         case Rehead():
-            yield from _rehead(table, edit, matches[edit.word])
+            yield from _rehead(attempt, edit)
 
 
-def _trade_places(table: Table, rising: Ints, falling: Ints) -> Iterator[Write]:
-    yield "head", rising, table.parent[falling]
-    yield "deprel", np.concatenate((rising, falling)), table["deprel"].take(np.concatenate((falling, rising)))
+def _attach(attempt: Attempt, rows: Ints, heads: Ints) -> Write:
+    return Write("head", rows, attempt.owners_of(rows), heads)
 
 
-def _rehead(table: Table, edit: Rehead, words: Ints) -> Iterator[Write]:
-    sentences = table.sentence[words]
+def _trade_places(attempt: Attempt, rising: Ints, falling: Ints) -> Iterator[Write]:
+    """The rising word takes the falling word's head, and the two exchange labels."""
+    table = attempt.table
+    yield _attach(attempt, rising, table.parent[falling])
+    yield Write("deprel", rising, attempt.everyone, table["deprel"].take(falling))
+    yield Write("deprel", falling, attempt.everyone, table["deprel"].take(rising))
+
+
+def _rehead(attempt: Attempt, edit: Rehead) -> Iterator[Write]:
+    table, sentences = attempt.table, attempt.sentences
     rows = table.rows_of(sentences)
-    match_of = np.arange(len(words)).repeat(table.lengths[sentences])
+    match_of = attempt.everyone.repeat(table.lengths[sentences])
+
+    # For each word, the highest word that arcs with the group's label lead up to.
     linked = satisfying(table, edit.arcs, rows[table.parent[rows] != ROOT])
     top = np.arange(len(table))
     top[linked] = table.parent[linked]
-    for _ in range(int(table.lengths[sentences].max()).bit_length()):
+    for _ in range(int(table.lengths[sentences].max()).bit_length()):  # each pass doubles the reach
         top[linked] = top[top[linked]]
-    old_heads = top[words]
+    old_heads = top[attempt.matches[edit.word]]
     inside = top[rows] == old_heads[match_of]
-    step = 1 if edit.first else -1
-    members, group = rows[inside][::step], match_of[inside][::step]
+
+    # The members, ordered so that each group's new head leads it.
+    direction = 1 if edit.first else -1
+    members, group = rows[inside][::direction], match_of[inside][::direction]
     leads = run_starts(group)
-    new_heads = members[leads][::step]
+    new_heads = members[leads][::direction]
     if edit.move_dependents:
         outside = ~inside & (table.parent[rows] == old_heads[match_of])
-        yield "head", rows[outside], new_heads[match_of[outside]]
-    yield "head", members[~leads], (np.roll(members, 1) if edit.chain else new_heads[group])[~leads]
-    yield from _trade_places(table, new_heads, old_heads)
+        yield _attach(attempt, rows[outside], new_heads[match_of[outside]])
+    heads = np.roll(members, 1) if edit.chain else new_heads[group]
+    yield _attach(attempt, members[~leads], heads[~leads])
+    yield from _trade_places(attempt, new_heads, old_heads)

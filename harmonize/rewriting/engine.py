@@ -1,133 +1,137 @@
-"""Run rules over a table, and keep count of what they did."""
+"""Run rules over a table. Everything that edits a treebank goes through `run_rules`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from harmonize.rewriting.edits import REASONS, apply_edits
-from harmonize.rewriting.enhanced import follow_edits
-from harmonize.rewriting.matcher import Matcher, Matches, merge, select
-from harmonize.rewriting.model import Rule
-from harmonize.treebank.arrays import Bools, Ints, distinct, run_starts, spans
-from harmonize.treebank.table import EXAMPLE_LENGTH, Example, Table
-from harmonize.treebank.writer import changed_cells
+from harmonize.rewriting.changes import Changes, changes_between
+from harmonize.rewriting.model import Rule, column_of
+from harmonize.rewriting.passes import Pass, Refusal, Step
+from harmonize.rewriting.reports import RuleReport as RuleReport
+from harmonize.rewriting.reports import sample_changes
+from harmonize.treebank.arrays import Bools, Ints, distinct
+from harmonize.treebank.column import Column
+from harmonize.treebank.edited import Edited
+from harmonize.treebank.surface import follow_text
+from harmonize.treebank.table import Table
 
-MAX_LISTED = 10_000  # skipped matches per rule; all are counted
+if TYPE_CHECKING:
+    from harmonize.rewriting.validator import Workers
 
-
-@dataclass(frozen=True)
-class Skip:
-    file: str
-    line: int
-    sent_id: str
-    reason: str
-    example: Example | None
+_SURFACE_FIELDS = ("form", "misc", "misc.SpaceAfter", "token", "token_misc", "token_misc.SpaceAfter")
 
 
 @dataclass(frozen=True)
-class Change:
-    """One sentence before and after one rule."""
+class Rewriting:
+    """The result of running rules on a table."""
 
-    before: Example
-    after: Example
-    cells: list[tuple[int, str, str, str]]  # word id, column, old value, new value
+    table: Edited  # its ``origin`` maps each row to the input's
+    changes: list[Changes]  # for each rule
+    reports: list[RuleReport]
+    program: "Program"
 
-
-@dataclass
-class RuleReport:
-    rule: Rule
-    matches: int = 0
-    edits: int = 0  # matches that changed something
-    skips: int = 0
-    words: int = 0
-    deps_to_check: int = 0
-    skipped: list[Skip] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
+    def changed_sentences(self, chosen: Sequence[bool] | None = None) -> Ints:
+        """The sentences of the input that any of the rules changed, or any of those chosen."""
+        changed = np.zeros(self.table.base.sentences, bool)
+        for number, changes in enumerate(self.changes):
+            if chosen is None or chosen[number]:
+                changed[self.table.base.sentence[changes.rows]] = True
+        return changed.nonzero()[0]
 
 
-def rewrite(table: Table, reports: Sequence[RuleReport], *, trees: Bools, samples: int = 0) -> Table:
-    """An edited copy of the table. Each report names a rule to run and gains its counts."""
-    edited = table.copy()
-    parsed_rows, all_rows = (table.rows_of(usable.nonzero()[0]) for usable in (trees, trees | ~table.parsed))
-    for report in reports:
-        _run(edited, report, parsed_rows if report.rule.uses_tree else all_rows, samples)
-    return edited
+@dataclass(frozen=True)
+class Program:
+    """Rules and their input. Sentences do not affect each other, so any of them can be run again alone."""
+
+    table: Table
+    rules: Sequence[Rule]
+    trees: Bools  # the sentences that are trees
+    vetoes: dict[int, dict[int, Refusal]] = field(default_factory=dict)  # by rule number, see `Pass.vetoes`
+
+    def run(
+        self, sentences: Ints | None = None, *, samples: Sequence[int] = (), trace: list[Step] | None = None
+    ) -> Rewriting:
+        """``samples`` says for each rule how many changed sentences to keep."""
+        table = Edited.of(self.table)
+        table = table if sentences is None else table.subset(sentences)
+        trees = self.trees[table.source]
+        usable = {True: trees, False: trees | ~table.parsed}  # by whether the rule needs a tree
+        all_changes, reports = [], []
+        for number, rule in enumerate(self.rules):
+            report, changes = RuleReport(rule), Changes({})
+            wanted = samples[number] if samples else 0
+            done = Pass(
+                rule, number, table, partial(report.note_skips, wanted), self.vetoes.get(number, {}), trace
+            )
+            if rule.enabled:
+                done.run(usable[rule.uses_tree].repeat(table.lengths).nonzero()[0])
+            table = done.table
+            if done.before is not None:
+                changes = changes_between(done.before, table, done.old_rows)
+                report.matches, report.edits, report.words = done.matches, done.edits, len(changes.rows)
+                report.deps_to_check = len(distinct(np.concatenate([np.zeros(0, int), *done.doubtful])))
+                report.changes = sample_changes(done.before, table, changes, wanted) if wanted > 0 else []
+            all_changes.append(changes)
+            reports.append(report)
+        result = Rewriting(table, all_changes, reports, self)
+        if any(respelling := [_may_change_text(rule) for rule in self.rules]):
+            _follow_text(table, result.changed_sentences(respelling))
+        return result
 
 
-def apply_rules(table: Table, rules: Sequence[Rule]) -> Table:
-    return rewrite(table, [RuleReport(rule) for rule in rules], trees=table.trees())
+def run_rules(
+    table: Table,
+    rules: Sequence[Rule],
+    *,
+    trees: Bools | None = None,
+    samples: Sequence[int] = (),
+    guard: bool = True,
+    language: str = "",
+    workers: "Workers | None" = None,
+) -> Rewriting:
+    """Run the rules on a copy of the table.
+
+    ``trees`` saves finding the sentences that are trees, and can leave out others. Without ``guard``,
+    ``keep_valid`` is ignored. ``language`` overrides the code in the file's name and in the rules.
+    """
+    program = Program(table, rules, table.trees() if trees is None else trees)
+    result = program.run(samples=samples)
+    if guard and any(rule.keep_valid and rule.enabled for rule in rules):
+        from harmonize.rewriting.validity import veto_invalid_matches
+
+        if veto_invalid_matches(result, language, workers):
+            return program.run(samples=samples)
+    return result
 
 
-def _run(table: Table, report: RuleReport, anchors: Ints, samples: int) -> None:
-    """One left-to-right pass. All sentences advance together, each by one match a round."""
-    rule, before = report.rule, None
-    matcher = Matcher(table, rule.name)
-    while (matches := _next_matches(matcher, rule, anchors)) is not None:
-        if before is None:
-            shown = ("form", "upos", "comments") if len(report.changes) < samples else ()
-            before = table.copy().keep({*rule.writes, "deprel", "deps", *shown} - {"head"})
-        changed, reasons = apply_edits(matcher, rule.edits, matches)
-        report.matches += len(changed)
-        report.edits += int(changed.sum())
-        _note_skips(table, report, matches, reasons, samples)
-        done = matches[rule.pattern.names[0]]
-        anchors = spans(done + 1, table.starts[table.sentence[done] + 1] - done - 1)
-    if before is not None:
-        _finish(before, table, report, samples)
+def apply_rules(table: Table, rules: Sequence[Rule], *, guard: bool = True) -> Edited:
+    return run_rules(table, rules, guard=guard).table
 
 
-def _next_matches(matcher: Matcher, rule: Rule, anchors: Ints) -> Matches | None:
-    """The leftmost match in each sentence, comparing words in the order in which the rule names them."""
-    names, sentence = rule.pattern.names, matcher.table.sentence
-
-    def leftmost(matches: Matches) -> Matches:
-        order = np.lexsort([matches[name] for name in reversed(names)])
-        return select(matches, order[run_starts(sentence[matches[names[0]][order]])])
-
-    batches = [leftmost(batch) for batch in matcher.find(rule.pattern, anchors)]
-    return leftmost(merge(batches, names)) if batches else None
+def rewrite(table: Table, reports: Sequence[RuleReport], *, trees: Bools) -> Edited:
+    """Each report names a rule to run, and gains its counts."""
+    result = run_rules(table, [report.rule for report in reports], trees=trees)
+    for total, report in zip(reports, result.reports, strict=True):
+        total.add(report)
+    return result.table
 
 
-def _note_skips(table: Table, report: RuleReport, matches: Matches, reasons: Ints, samples: int) -> None:
-    skipped = reasons.nonzero()[0]
-    report.skips += len(skipped)
-    for index in skipped[: MAX_LISTED - len(report.skipped)].tolist():
-        marks = {int(rows[index]): name for name, rows in matches.items()}
-        row = next(iter(marks))
-        sentence = int(table.sentence[row])
-        example = table.example(marks) if len(report.skipped) < samples else None
-        place = table["file"][sentence], int(table.lines[row]), table.sent_id(sentence)
-        report.skipped.append(Skip(*place, REASONS[reasons[index]], example))
+def _may_change_text(rule: Rule) -> bool:
+    parts = rule.split.parts if rule.split else ()  # they have been checked to spell their word
+    written = (
+        target.field for target in rule.sets if target.word not in parts or column_of(target.field) != "form"
+    )
+    return rule.change_text or bool(rule.merge) or any(field in _SURFACE_FIELDS for field in written)
 
 
-def _finish(before: Table, table: Table, report: RuleReport, samples: int) -> None:
-    changed = changed_cells(before, table)
-    if not changed:
-        return
-    moved = _union([changed[name] for name in ("head", "deprel") if name in changed])
-    report.deps_to_check += len(follow_edits(before, table, moved))
-    rows = _union(list(changed.values()))
-    report.words += len(rows)
-    if (wanted := samples - len(report.changes)) > 0:
-        changed = changed_cells(before, table)
-        sentences = _union([table.sentence[rows]])
-        if len(sentences) > wanted:
-            awkwardness = abs(table.lengths[sentences] - EXAMPLE_LENGTH)
-            sentences = np.sort(sentences[awkwardness.argsort(kind="stable")[:wanted]])
-        report.changes += [_change(before, table, changed, sentence) for sentence in sentences.tolist()]
-
-
-def _union(parts: list[Ints]) -> Ints:
-    return distinct(np.concatenate([np.zeros(0, np.int64), *parts]))
-
-
-def _change(before: Table, after: Table, changed: dict[str, Ints], sentence: int) -> Change:
-    cells = []
-    for name, rows in changed.items():
-        rows = rows[slice(*rows.searchsorted(after.starts[sentence : sentence + 2]))]
-        old, new = (table.field(name, rows).texts() for table in (before, after))
-        cells += list(zip(after.ids(rows).tolist(), [name] * len(rows), old, new, strict=True))
-    cells.sort(key=lambda cell: cell[0])
-    marks = {int(after.starts[sentence]) + cell[0] - 1: "" for cell in cells}
-    return Change(before.example(marks), after.example(marks), cells)
+def _follow_text(table: Edited, sources: Ints) -> None:
+    if len(sources):
+        sentences = table.source.searchsorted(sources)
+        old = table["comments"].texts(sentences)
+        new = follow_text(Edited.of(table.base).take(sources), table.take(sentences))
+        changed = np.array([a != b for a, b in zip(old, new, strict=True)])
+        table["comments"].put(sentences[changed], Column.of(new).take(changed.nonzero()[0]))
+        table.forget_comment_values()

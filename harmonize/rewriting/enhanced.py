@@ -1,49 +1,163 @@
-"""Keep the DEPS column in step with edits to the basic tree."""
+"""Keep the enhanced graph in step with the basic tree, edit its edges, and keep it connected."""
 
-import re
+from collections import defaultdict
+from functools import partial
 
-from harmonize.treebank.arrays import Ints
-from harmonize.treebank.table import Table
+import numpy as np
+
+from harmonize.rewriting.attempt import Attempt, Write
+from harmonize.rewriting.model import NO_HEAD, SetEdge
+from harmonize.rewriting.wellformed import is_enhanced_relation
+from harmonize.treebank.arrays import Bools, Ints, distinct, group
+from harmonize.treebank.column import Column, combine
+from harmonize.treebank.edges import Edge, edge_list, format_edges, mirror_label, parse_edges
+from harmonize.treebank.table import ROOT, Table, empty_nodes_of
 from harmonize.treebank.ud_standard import BLANK, base_relation
 
-Arc = tuple[str, str]  # HEAD and DEPREL
+
+def follow_arcs(attempt: Attempt) -> None:
+    """Update DEPS where the basic arc has changed."""
+    table = attempt.table
+    rows, owners = attempt.changed_rows("head", "deprel")
+    if not len(rows):
+        return
+    enhanced = table["deps"].take(rows).test(BLANK.__ne__)
+    rows, owners = rows[enhanced], owners[enhanced]
+    if not len(rows):
+        return
+    old_parents = attempt.old("head")[rows]
+    old_heads = Column.of_numbers(np.where(old_parents == ROOT, 0, table.ids(old_parents)))
+    old_arcs = old_heads, attempt.old_cells("deprel", rows)
+    columns = table["deps"].take(rows), *old_arcs, table.field("head", rows), table["deprel"].take(rows)
+    codes, samples = group(*(column.codes for column in columns))
+    cases = zip(*(column.texts(samples) for column in columns), strict=True)
+    cells, certain = zip(*(follow(case[0], case[1:3], case[3:]) for case in cases), strict=True)
+    attempt.put("deps", rows, owners, Column.of(cells).take(codes))
+    attempt.doubtful = table.keys[rows[~np.array(certain)[codes]]]
 
 
-def follow_edits(before: Table, after: Table, rows: Ints) -> list[int]:
-    """Update DEPS in rows whose basic arc changed, and return those that a person should check."""
-    deps = after["deps"]
-    rows = rows[deps.take(rows).test(BLANK.__ne__) & (before["deps"].codes[rows] == deps.codes[rows])]
-    old, new = (
-        zip(table.field("head", rows).texts(), table["deprel"].texts(rows), strict=True)
-        for table in (before, after)
-    )
-    doubtful = []
-    for row, old_arc, new_arc in zip(rows.tolist(), old, new, strict=True):
-        cell, certain = follow(deps[row], old_arc, new_arc)
-        deps.codes[row] = deps.code(cell)
-        if not certain:
-            doubtful.append(row)
-    return doubtful
-
-
-def follow(cell: str, old: Arc, new: Arc) -> tuple[str, bool]:
+def follow(cell: str, old: tuple[str, ...], new: tuple[str, ...]) -> tuple[str, bool]:
     """The new cell, and whether the edge that mirrored the old arc was the only one and moved whole.
 
-    A mirror may extend the label, as ``obl:in`` does. The extension stays if the base relation does.
+    An arc is HEAD and DEPREL. A mirror may extend the label, as ``obl:in`` does. The extension stays
+    if the base relation does.
     """
-    edges = [edge.partition(":")[::2] for edge in cell.split("|")]
-    extended = (edge for edge in edges if edge[0] == old[0] and edge[1].startswith(f"{old[1]}:"))
-    mirror = old if old in edges else next(extended, None)
-    if mirror is None:
+    (old_head, old_label), (new_head, new_label) = old, new
+    mirror = mirror_label(cell, old_head, old_label)
+    if not f"{mirror}:".startswith(f"{old_label}:") or (old_head, mirror) not in parse_edges(cell):
         return cell, False
-    extension = mirror[1].removeprefix(old[1])
-    kept = extension if base_relation(old[1]) == base_relation(new[1]) else ""
-    edges.remove(mirror)
-    certain = not edges and kept == extension
-    if (moved := (new[0], new[1] + kept)) not in edges:
-        edges.insert(sum(_order(edge) < _order(moved) for edge in edges), moved)
-    return "|".join(f"{head}:{label}" if label else head for head, label in edges), certain
+    extension = mirror.removeprefix(old_label)
+    label = (
+        mirror
+        if f"{mirror}:".startswith(f"{new_label}:") and new_label > old_label
+        else new_label + extension
+    )
+    if extension and (
+        base_relation(old_label) != base_relation(new_label) or not is_enhanced_relation(label)
+    ):
+        label = new_label
+    others = [edge for edge in parse_edges(cell) if edge != (old_head, mirror)]
+    return format_edges([*others, (new_head, label)]), not others and label.endswith(extension)
 
 
-def _order(edge: Arc) -> tuple[list[int], str]:
-    return [int(number) for number in re.findall("[0-9]{1,9}", edge[0])], edge[1]
+def have_graphs(table: Table, sentences: Ints) -> Bools:
+    rows = table.rows_of(distinct(sentences))
+    enhanced = np.zeros(table.sentences, bool)
+    enhanced[table.sentence[rows[table["deps"].take(rows).test(BLANK.__ne__)]]] = True
+    return enhanced[sentences]
+
+
+def put_mirror_labels(attempt: Attempt, write: Write) -> None:
+    """Set ``edeprel``."""
+    assert isinstance(write.values, Column)
+    columns = (attempt.table.field(name, write.rows) for name in ("deps", "head", "deprel"))
+    attempt.put("deps", write.rows, write.owners, combine(_with_mirror, *columns, write.values))
+
+
+def _with_mirror(cell: str, head: str, deprel: str, label: str) -> str:
+    if label == BLANK:  # copied from a word that has none
+        return cell
+    return _with_edge(frozenset([mirror_label(cell, head, deprel)]), cell, head, label)
+
+
+def put_edges(attempt: Attempt, edit: SetEdge, write: Write) -> None:
+    assert isinstance(write.values, Column)
+    table = attempt.table
+    if edit.head == NO_HEAD:
+        heads = Column.constant(NO_HEAD, len(write.rows))
+    else:
+        heads = table.field("id", attempt.matches[edit.head][write.owners])
+    cells = combine(partial(_with_edge, edit.only), table["deps"].take(write.rows), heads, write.values)
+    attempt.put("deps", write.rows, write.owners, cells)
+
+
+def _with_edge(replaced: frozenset[str], cell: str, head: str, label: str) -> str:
+    kept = [edge for edge in parse_edges(cell) if edge[0] != head or (replaced and edge[1] not in replaced)]
+    return format_edges(kept if label == BLANK else [*kept, (head, label)])
+
+
+def newly_broken(attempt: Attempt, sentences: Ints) -> Ints:
+    """Those of some sentences whose enhanced graph was sound before the writes, and is not now."""
+    table = attempt.table
+    old = Column(attempt.old("deps"), table["deps"].values)
+    suspects = not_plainly_sound(table, sentences).tolist()
+    return np.array(
+        [s for s in suspects if is_sound(table, s, old) and not is_sound(table, s, table["deps"])], int
+    )
+
+
+def not_plainly_sound(table: Table, sentences: Ints) -> Ints:
+    """A graph needs no closer look if it has every basic arc, and only edges from other words."""
+    rows = table.rows_of(sentences)
+    edges = edge_list(table["deps"].take(rows))
+    words = rows[edges.cells]
+    suspect = np.zeros(len(table), bool)
+    suspect[rows] = True
+    suspect[words[edges.heads == table.heads(words)]] = False
+    strays = (edges.heads < 0) | (edges.heads > table.lengths[table.sentence[words]])
+    suspect[words[strays | (edges.heads == table.ids(words))]] = True
+    return distinct(table.sentence[suspect])
+
+
+def is_sound(table: Table, sentence: int, deps: Column) -> bool:
+    """Every edge comes from another node, and the root reaches all of them."""
+    graph = _graph(table, sentence, deps)
+    heads_exist = all(head != node and head in graph for node, edges in graph.items() for head, _ in edges)
+    return heads_exist and not _unreachable(graph)
+
+
+def reconnect(table: Table, sentence: int) -> Ints:
+    """Give words that the root no longer reaches their basic arc as an edge. Returns their rows."""
+    deps, start = table["deps"], int(table.starts[sentence])
+    mended = []
+    while lost := _unreachable(_graph(table, sentence, deps)):
+        rows = np.array([start + int(node) - 1 for node in lost if node.isdecimal()], int)
+        arcs = zip(rows.tolist(), table.field("head", rows).texts(), table["deprel"].texts(rows), strict=True)
+        row, head, label = next(((r, h, label) for r, h, label in arcs if h not in lost), (None, "", ""))
+        if row is None:
+            break
+        deps.codes[row] = deps.code(format_edges([*parse_edges(deps[row]), (head, label)]))
+        mended.append(row)
+    return np.array(mended, int)
+
+
+def _graph(table: Table, sentence: int, deps: Column) -> dict[str, tuple[Edge, ...]]:
+    """The incoming edges of the root, the words and the empty nodes, by ID."""
+    cells = deps.texts(slice(table.starts[sentence], table.starts[sentence + 1]))
+    graph = {str(number): parse_edges(cell) for number, cell in enumerate([BLANK, *cells])}
+    return graph | {
+        node["id"]: parse_edges(node["deps"]) for node in empty_nodes_of(table["empty_nodes"][sentence])
+    }
+
+
+def _unreachable(graph: dict[str, tuple[Edge, ...]]) -> list[str]:
+    dependents = defaultdict(list)
+    for node, edges in graph.items():
+        for head, _ in edges:
+            dependents[head].append(node)
+    reached, waiting = {NO_HEAD}, [NO_HEAD]
+    while waiting:
+        fresh = [node for node in dependents[waiting.pop()] if node not in reached]
+        reached.update(fresh)
+        waiting += fresh
+    return [node for node in graph if node not in reached]

@@ -1,43 +1,20 @@
 """Read rule files. A rule file is data: loading one runs no code."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from harmonize.bundled_files import find_yaml
-from harmonize.errors import HarmonizeError
-from harmonize.rewriting.edits import fits
+from harmonize.rewriting.edit_reader import narrowed, read_edits, read_merge, read_neighbours, read_split
 from harmonize.rewriting.examples import read_examples
-from harmonize.rewriting.model import (
-    NO_HEAD,
-    Assignment,
-    Edit,
-    Link,
-    Move,
-    Pattern,
-    Rehead,
-    Rule,
-    RuleSet,
-    Swap,
-)
-from harmonize.rewriting.patterns import (
-    RuleFile,
-    bound_name,
-    field_hint,
-    is_field,
-    read_pattern,
-    read_words,
-    reference,
-)
+from harmonize.rewriting.grammar import FILE, INLINE_PATTERN
+from harmonize.rewriting.grammar import FORMAT_VERSION as FORMAT_VERSION
+from harmonize.rewriting.model import Exemptions, FieldOf, Rule, RuleSet
+from harmonize.rewriting.patterns import read_pattern
+from harmonize.rewriting.rule_file import RuleFile
 from harmonize.treebank.identity import Seen
-from harmonize.treebank.ud_standard import TOKEN_FIELDS
-from harmonize.yamltree import Node, parse_yaml, read_yaml, require_version
-
-FORMAT_VERSION = 1
-FILE_KEYS = ("version", "description", "labels", "rules", "examples", "learned_from")
-NOTE_KEYS = ("description", "evidence", "warning")
-RULE_KEYS = ("name", *NOTE_KEYS, "match", "without", "set", "swap", "move", "rehead", "examples")
-REHEAD_CHOICES = {"head": ("first", "last"), "shape": ("bouquet", "chain"), "dependents": ("stay", "move")}
+from harmonize.yamltree import Node, as_node, parse_yaml, read_yaml, require_version
 
 RuleSource = RuleSet | str | os.PathLike[str]
 Rules = RuleSource | Iterable[RuleSource]
@@ -63,108 +40,121 @@ def load_rules(rules: Rules) -> RuleSet:
     )
 
 
+def build_rules(data: Mapping[str, Any]) -> RuleSet:
+    """Rules from plain data in the shape of a rule file. Labels outside UD need not be declared."""
+    return read_rules(as_node(dict(data), "<rules>"), adopt_labels=True)
+
+
 def load_patterns(pattern: Rules) -> RuleSet:
     """Like `load_rules`, but also a ``match`` mapping written inline, alone or with ``without``."""
     if not isinstance(pattern, str) or "\n" in pattern or ("{" not in pattern and ": " not in pattern):
         return load_rules(pattern)
     if os.path.exists(pattern):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         return load_rules(pattern)
-    node, file = parse_yaml(pattern, "<pattern>"), RuleFile(Path())
+    node = parse_yaml(pattern, "<pattern>")
     if "match" not in node.mapping():
-        return RuleSet((Rule("pattern", read_pattern(node, node.get(""), file)),))
-    node.mapping(("match", "without", "labels"))
-    file.labels = frozenset(node.get("labels").texts())
-    return RuleSet((Rule("pattern", read_pattern(node.get("match"), node.get("without"), file)),))
+        node = Node({"match": node}, node.file, node.line)
+    INLINE_PATTERN.check(node, "")
+    file = RuleFile(Path(), set(node.get("labels").texts()))
+    rule = Rule(
+        "pattern", read_pattern(node.get("match"), node.get("without"), file), labels=frozenset(file.labels)
+    )
+    return RuleSet((rule,), paths=tuple(file.lists))
 
 
-def read_rules(root: Node, path: Path | None = None) -> RuleSet:
-    if isinstance(root.value, list):
-        raise root.error("a rule file starts with 'rules:', with the list of rules below it")
-    require_version(root, FORMAT_VERSION).mapping(FILE_KEYS, required=["rules"])
-    file = RuleFile(path.parent if path else Path(), frozenset(root.get("labels").texts()))
-    rules: dict[str, Rule] = {}
-    for node in root.get("rules").items():
-        rule = _read_rule(node, file)
-        if rules.setdefault(rule.name, rule) is not rule:
-            raise node.error(f"the rule on line {rules[rule.name].line} is also named '{rule.name}'")
-    paths = (*([path] if path else []), *file.word_lists)
-    description = root.get("description").text().strip()
-    learned_from = tuple(map(_read_seen, root.get("learned_from").items()))
+def read_rules(root: Node, path: Path | None = None, *, adopt_labels: bool = False) -> RuleSet:
+    if isinstance(root.value, dict):
+        require_version(root, FORMAT_VERSION)
+    FILE.check(root, "")
+    file = RuleFile(path.parent if path else Path(), set(root.get("labels").texts()), adopt_labels)
+    rules = [_read_rule(node, root, file) for node in root.get("rules").items()]
+    _refuse_repeats(rules, root.get("rules").items())
     return RuleSet(
-        tuple(rules.values()), description, read_examples(root.get("examples")), paths, learned_from
+        tuple(rules),
+        root.get("description").text().strip(),
+        read_examples(root.get("examples")),
+        (*([path] if path else []), *file.lists),
+        tuple(map(_read_seen, root.get("learned_from").items())),
     )
 
 
+def _refuse_repeats(rules: list[Rule], nodes: list[Node]) -> None:
+    for key, phrase in (("name", "is also named"), ("id", "also has the id")):
+        first: dict[str, Rule] = {}
+        for rule, node in zip(rules, nodes, strict=True):
+            if key in rule.data and (other := first.setdefault(rule.data[key], rule)) is not rule:
+                raise node.error(f"the rule on line {other.line} {phrase} '{rule.data[key]}'")
+
+
 def _read_seen(node: Node) -> Seen:
-    keys = node.mapping(("treebank", "files", "sentences"), required=("treebank", "sentences"))
+    keys = node.mapping()
     try:
         return Seen.decode(keys["treebank"].text(), node.get("files").texts(), keys["sentences"].text())
     except ValueError:
         raise keys["sentences"].error("these fingerprints are damaged; learn the rules again") from None
 
 
-def _read_rule(node: Node, file: RuleFile) -> Rule:
-    keys = node.mapping(RULE_KEYS, required=["name", "match"])
+def _read_rule(node: Node, root: Node, file: RuleFile) -> Rule:
+    keys = node.mapping()
     pattern = read_pattern(keys["match"], node.get("without"), file)
-    edits: list[Edit] = [_read_move(move, pattern, file) for move in node.get("move").items()]
-    if "rehead" in keys:
-        edits.append(_read_rehead(keys["rehead"], pattern, file))
-    if "swap" in keys:
-        edits.append(_read_swap(keys["swap"], pattern))
-    for word, values in node.get("set").mapping().items():
-        bound_name(Node("", values.file, values.key_line or values.line), word, pattern.names)
-        edits += [_read_assignment(word, *item, pattern, file) for item in values.mapping().items()]
-    description, evidence, warning = (node.get(key).text().strip() for key in NOTE_KEYS)
-    examples = read_examples(node.get("examples"))
-    name = keys["name"].text()
-    return Rule(name, pattern, tuple(edits), description, evidence, warning, examples, node.file, node.line)
+    if len(keys.keys() & {"split", "merge", "add_token"}) > 1:
+        raise node.error("a rule can have only one of split, merge and add_token; write two rules")
+    split = read_split(keys["split"], pattern.names) if "split" in keys else None
+    names = tuple(dict.fromkeys((*pattern.names, *(split.parts if split else ()))))
+    edits = tuple(read_edits(node, pattern, names, file))
+    evidence, numbers = _read_evidence(node.get("evidence"))
+    rule = Rule(
+        name=keys["name"].text(),
+        pattern=narrowed(pattern, edits, split),
+        data=node.plain(),
+        edits=edits,
+        split=split,
+        merge=read_merge(keys["merge"], names) if "merge" in keys else None,
+        add_token=read_neighbours(keys["add_token"], names) if "add_token" in keys else (),
+        change_text=node.get("change_text", "false").flag(),
+        fix_punctuation=node.get("fix_punctuation").text(),
+        enabled=node.get("enabled", "true").flag(),
+        exempt=_read_exemptions(node.get("except")),
+        needs=tuple(node.get("needs").texts()),
+        keep_valid=keys.get("keep_valid", root.get("keep_valid", "false")).flag(),
+        allow=frozenset(node.get("allow").texts()),
+        language=root.get("language").text(),
+        labels=frozenset(file.labels),
+        finding=node.get("finding").text(),
+        description=node.get("description").text().strip(),
+        evidence=evidence,
+        numbers=numbers,
+        warning=node.get("warning").text().strip(),
+        examples=read_examples(node.get("examples")),
+        file=node.file,
+        line=node.line,
+    )
+    if rule.fix_punctuation == "matched" and (edits or split or rule.merge or rule.add_token):
+        raise keys["fix_punctuation"].error(
+            "'matched' is a rule's only edit; with other edits, write 'nearby'"
+        )
+    if split and not split.cut and (bare := [p for p in split.parts if FieldOf(p, "form") not in rule.sets]):
+        raise keys["split"].error(f"'{bare[0]}' has no form; give 'split' a regex, or use 'set' or 'map'")
+    return rule
 
 
-def _read_assignment(word: str, field: str, node: Node, pattern: Pattern, file: RuleFile) -> Assignment:
-    if not is_field(field):
-        raise node.key_error(f"unknown key '{field}'. {field_hint(field)}")
-    if field in ("id", *TOKEN_FIELDS) or field.startswith("comment."):
-        raise node.key_error(f"'{field}' cannot be set: rules keep the words, their order and the comments")
-    if isinstance(node.value, dict):
-        if stray := [key for key in node.value if key[:1].isupper()]:
-            raise node.error(f"for one key of {field}, write '{field}.{stray[0]}: VALUE'")
-        source, copied = reference(node.mapping(["copy"], required=["copy"])["copy"], field, pattern.names)
-        if field == "head" and copied != "head":
-            raise node.error("a head can only be copied from a head")
-        return Assignment(word, field, source, copied)
-    if field == "head":
-        if node.text() == word:
-            raise node.error(f"'{word}' cannot be its own head")
-        target = NO_HEAD if node.text() == NO_HEAD else bound_name(node, node.text(), pattern.names)
-        return Assignment(word, field, target)
-    if not fits(field, file.check_label(node, field)):
-        raise node.error(f"{node.text()!r} cannot stand in {field}: it has white space or a '|'")
-    return Assignment(word, field, node.text())
+def _read_evidence(node: Node) -> tuple[str, dict[str, float]]:
+    if not isinstance(node.value, dict):
+        return node.text().strip(), {}
+    numbers = {name: value.number() for name, value in node.value.items() if name != "summary"}
+    whole = {name: int(number) for name, number in numbers.items() if number.is_integer()}
+    return node.get("summary").text().strip(), numbers | whole
 
 
-def _read_swap(node: Node, pattern: Pattern) -> Swap:
-    names = [bound_name(item, item.text(), pattern.names) for item in node.items()]
-    for link in pattern.links if len(names) == 2 else ():
-        if link.kind == "head" and not link.negated and sorted([link.word, *link.others]) == sorted(names):
-            return Swap(link.word, link.others[0])
-    raise node.error("'swap' takes a word and its head: with 'w: {head: h}' under 'match', 'swap: [w, h]'")
-
-
-def _read_move(node: Node, pattern: Pattern, file: RuleFile) -> Move:
-    keys = node.mapping(("from", "to", "where"), required=("from", "to"))
-    source, target = (bound_name(keys[key], keys[key].text(), pattern.names) for key in ("from", "to"))
-    moved = "moved word"  # no user's name has a space
-    chosen = read_words({moved: node.get("where")}, pattern.names, file)
-    links = (Link(moved, "head", (source,)), *chosen.links)
-    return Move(Pattern(pattern.names, (moved,), chosen.conditions, links, chosen.without), target)
-
-
-def _read_rehead(node: Node, pattern: Pattern, file: RuleFile) -> Rehead:
-    keys = node.mapping(("word", "deprel", "udeprel", *REHEAD_CHOICES), ("word", "head", "dependents"))
-    word = bound_name(keys["word"], keys["word"].text(), pattern.names)
-    labels = {key: value for key, value in keys.items() if key in ("deprel", "udeprel")}
-    arcs = read_words({word: Node(labels, node.file, node.line)}, (), file)
-    if not arcs.conditions or arcs.links:
-        raise HarmonizeError("'rehead' needs the group's label, as in 'udeprel: flat'", node.file, node.line)
-    head, shape, dependents = (node.get(k, of[0]).choice(of, k) for k, of in REHEAD_CHOICES.items())
-    return Rehead(word, arcs.conditions, head == "first", shape == "chain", dependents == "move")
+def _read_exemptions(node: Node) -> Exemptions:
+    words = set()
+    for item in node.get("words").items():
+        sentence, _, number = item.text().rpartition("#")
+        if not sentence or not number.isdecimal():
+            raise item.error(
+                f"write a word as SENT_ID#NUMBER, with no space before the #, not '{item.text()}'"
+            )
+        words.add((sentence, Node(number, item.file, item.line).whole_number()))
+    return Exemptions(
+        frozenset(node.get("sentences").texts()), frozenset(words), frozenset(node.get("forms").texts())
+    )

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from harmonize.rewriting.model import NO_HEAD, Condition, Link, Pattern
+from harmonize.rewriting.model import NO_HEAD, Condition, Either, Link, Lookup, Pattern, Test
 from harmonize.rewriting.plan import Step, plan
+from harmonize.rewriting.values import NO_ROW, look_up
+from harmonize.rewriting.values import Matches as Matches
 from harmonize.treebank.arrays import Bools, Ints, run_starts, spans
+from harmonize.treebank.column import Column
+from harmonize.treebank.edges import edge_list
 from harmonize.treebank.table import ROOT, Table
-
-Matches = dict[str, Ints]  # for each name, its row in each match
 
 MAX_CANDIDATES = 20_000_000  # per sentence and rule
 BATCH = 1 << 19
@@ -30,7 +32,11 @@ def merge(batches: list[Matches], names: Iterable[str]) -> Matches:
 
 
 def satisfies(table: Table, condition: Condition, rows: Ints) -> Bools:
-    passed = table.field(condition.field, rows).test(condition.accepts)
+    return _accepted(table.field(condition.field, rows), condition)
+
+
+def _accepted(values: Column, condition: Condition) -> Bools:
+    passed = values.test(condition.accepts)
     return ~passed if condition.negated else passed
 
 
@@ -58,7 +64,7 @@ class Matcher:
 
     def _search(self, pattern: Pattern, start: Matches, distinct: bool) -> Iterator[Matches]:
         first, *steps = plan(pattern)
-        for matches in self._bind(steps, self._check(start, first.conditions, first.links), distinct):
+        for matches in self._bind(steps, self._check(start, (*first.conditions, *first.links)), distinct):
             for clause in pattern.without:
                 allowed = np.ones(size(matches), bool)
                 for found in self.extend(clause, matches | {_SOURCE: np.arange(len(allowed))}):
@@ -80,7 +86,7 @@ class Matcher:
                 new = extended[step.name]
                 clashes = [rows == new for name, rows in extended.items() if name not in (step.name, _SOURCE)]
                 extended = select(extended, ~np.logical_or.reduce(clashes))
-            yield from self._bind(steps[1:], self._check(extended, (), step.links), distinct)
+            yield from self._bind(steps[1:], self._check(extended, step.links), distinct)
 
     def _neighbour(self, step: Step, matches: Matches) -> Iterator[Matches]:
         table, origin = self.table, matches[step.origin]
@@ -90,7 +96,7 @@ class Matcher:
         else:
             rows, sentence = origin + (1 if step.route == "next" else -1), table.sentence[origin]
             exists = (rows >= table.starts[sentence]) & (rows < table.starts[sentence + 1])
-        yield self._check(select(matches | {step.name: rows}, exists), step.conditions, ())
+        yield self._check(select(matches | {step.name: rows}, exists), step.conditions)
 
     def _join(self, step: Step, matches: Matches) -> Iterator[Matches]:
         table, origin = self.table, matches[step.origin]
@@ -125,18 +131,39 @@ class Matcher:
                 "tie the pattern's words together with head or just_after, or add conditions",
             )
 
-    def _check(self, matches: Matches, conditions: Iterable[Condition], links: Iterable[Link]) -> Matches:
-        for condition in conditions:
+    def _check(self, matches: Matches, tests: Iterable[Test]) -> Matches:
+        for test in tests:
             if size(matches):
-                matches = select(matches, satisfies(self.table, condition, matches[condition.word]))
-        for link in links:
-            if size(matches):
-                holds = np.logical_or.reduce([self._holds(link, matches, other) for other in link.others])
-                matches = select(matches, ~holds if link.negated else holds)
+                matches = select(matches, self._passes(test, matches))
         return matches
+
+    def _passes(self, test: Test, matches: Matches) -> Bools:
+        match test:
+            case Condition():
+                return satisfies(self.table, test, matches[test.word])
+            case Lookup():
+                return look_up(test, self.table, matches) != NO_ROW
+            case Either():
+                passed = np.zeros(size(matches), bool)
+                for option in test.options:
+                    passed[self._check(matches | {_SOURCE: np.arange(len(passed))}, option)[_SOURCE]] = True
+                return passed
+        holds = np.logical_or.reduce([self._holds(test, matches, other) for other in test.others])
+        return ~holds if test.negated else holds
+
+    def _has_edge(self, link: Link, words: Ints, heads: Ints) -> Bools:
+        """``heads`` are word numbers."""
+        edges = edge_list(self.table["deps"].take(words))
+        fitting = edges.heads == heads[edges.cells]
+        for condition in link.label:
+            fitting &= _accepted(edges.labels, condition)
+        return np.bincount(edges.cells[fitting], minlength=len(words)) > 0
 
     def _holds(self, link: Link, matches: Matches, other_name: str) -> Bools:
         table, word = self.table, matches[link.word]
+        if link.kind == "edge":
+            heads = np.zeros_like(word) if other_name == NO_HEAD else table.ids(matches[other_name])
+            return self._has_edge(link, word, heads)
         if other_name == NO_HEAD:
             return (table.parent[word] == ROOT) & table.parsed[table.sentence[word]]
         other = matches[other_name]

@@ -1,106 +1,36 @@
-"""Read the ``match`` and ``without`` parts of a rule."""
+"""Read the ``match`` and ``without`` parts of a rule, once `grammar` has checked their shape."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import replace
 
-from harmonize.errors import did_you_mean
-from harmonize.rewriting.model import LINKS, NEAREST, NO_HEAD, Condition, Link, Pattern
-from harmonize.treebank.ud_standard import BLANK, FIELDS, RELATIONS, TOKEN_FIELDS, UPOS, base_relation
+from harmonize.rewriting.model import LINKS, NEAREST, NO_HEAD, Condition, Either, Link, Pattern, Test
+from harmonize.rewriting.regexes import Regex
+from harmonize.rewriting.rule_file import NAME, RuleFile, bound_name
 from harmonize.yamltree import Node
 
 MAX_NAMES = 32
 MAX_CLAUSES = 1000
-PLAIN_FIELDS = (*FIELDS, "udeprel", *TOKEN_FIELDS)
-KEYED_FIELDS = ("feats", "misc", "comment")
-OPERATORS = ("not", "regex", "file", "same")
-NAME = r"[^\W\d][\w-]*"
 _CHEAP_FIRST = {"deprel": 0, "udeprel": 1, "upos": 2}
 
 
-@dataclass
-class RuleFile:
-    """What the rules of one file share while they are read."""
-
-    folder: Path
-    labels: frozenset[str] = frozenset()  # tags and relations outside UD that the file declares
-    word_lists: dict[Path, frozenset[str]] = field(default_factory=dict)
-
-    def check_label(self, node: Node, name: str) -> str:
-        text = node.text()
-        if not text:
-            raise node.error(f"{name} has no value; write _ for an empty cell, and quote a value such as '#'")
-        if name == "udeprel" and ":" in text:
-            raise node.error(f"udeprel is the part before the colon; write 'deprel: {text}' for a subtype")
-        if name in ("upos", "deprel", "udeprel"):
-            known, label = (UPOS, text) if name == "upos" else (RELATIONS, base_relation(text))
-            if label not in known and label != BLANK and not {label, text} & self.labels:
-                raise node.error(
-                    f"'{text}' is not a UD {'tag' if name == 'upos' else 'relation'}. "
-                    f"{did_you_mean(label, known)} If you mean it, list it under 'labels:' in a rule file."
-                )
-        return text
-
-    def word_list(self, node: Node) -> frozenset[str]:
-        path = self.folder / node.text()
-        if path not in self.word_lists:
-            try:
-                if not path.is_file():
-                    raise node.error(f"the word list '{path}' is not a file")
-                text = unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
-            except (OSError, ValueError) as error:
-                raise node.error(f"the word list '{path}' cannot be read as UTF-8 text: {error}") from None
-            self.word_lists[path] = frozenset(line.strip() for line in text.split("\n")) - {""}
-        return self.word_lists[path]
-
-
-def is_field(name: str) -> bool:
-    column, _, key = name.partition(".")
-    return name in PLAIN_FIELDS or (column in KEYED_FIELDS and bool(key))
-
-
-def field_hint(name: str, extra: Sequence[str] = ()) -> str:
-    key = name.partition(".")[2] or "KEY"
-    if name[:1].isupper() and name.lower() not in PLAIN_FIELDS:
-        return f"For a feature, write 'feats.{name}'."
-    return did_you_mean(name, [*PLAIN_FIELDS, *extra, *(f"{column}.{key}" for column in KEYED_FIELDS)])
-
-
-def bound_name(node: Node, name: str, names: Sequence[str]) -> str:
-    if name not in names:
-        hint = did_you_mean(name, names)
-        raise node.error(f"no word is named '{name}'. {hint} To add it, put '{name}: {{}}' under 'match'.")
-    return name
-
-
-def reference(node: Node, default_field: str, names: Sequence[str]) -> tuple[str, str]:
-    """``word`` or ``word.field``."""
-    word, _, name = node.text().partition(".")
-    if name and not is_field(name):
-        raise node.error(f"unknown field '{name}'. {field_hint(name)}")
-    return bound_name(node, word, names), name or default_field
-
-
 def read_pattern(match: Node, without: Node, file: RuleFile) -> Pattern:
-    pattern = read_clause(match, (), file)
+    pattern = _read_clause(match, (), file)
     if len(without.items()) > MAX_CLAUSES:
         raise without.error(f"more than {MAX_CLAUSES} 'without' clauses")
-    clauses = [read_clause(clause, pattern.names, file) for clause in without.items()]
+    clauses = [_read_clause(clause, pattern.names, file) for clause in without.items()]
     return replace(pattern, without=(*pattern.without, *clauses))
 
 
-def read_clause(node: Node, outer: tuple[str, ...], file: RuleFile) -> Pattern:
+def check_name(node: Node, name: str) -> str:
+    if not NAME.fullmatch(name):
+        raise node.key_error(f"'{name}' cannot name a word; use letters, digits, - and _, then ': '")
+    return name
+
+
+def _read_clause(node: Node, outer: tuple[str, ...], file: RuleFile) -> Pattern:
     words = node.mapping()
     if not words:
         raise node.error("name at least one word here, as in 'w: {deprel: clf}'")
-    for name, word in words.items():
-        if not re.fullmatch(NAME, name):
-            raise word.key_error(f"'{name}' cannot name a word; use letters, digits, - and _, then ': '")
-        if isinstance(word.value, str) and word.value:
-            raise word.error(f"give each word a name and its conditions, as in 'w: {{{name}: {word.value}}}'")
-    return read_words(words, outer, file)
+    return read_words({check_name(word, name): word for name, word in words.items()}, outer, file)
 
 
 def read_words(words: dict[str, Node], outer: tuple[str, ...], file: RuleFile) -> Pattern:
@@ -108,81 +38,104 @@ def read_words(words: dict[str, Node], outer: tuple[str, ...], file: RuleFile) -
     if len(names) > MAX_NAMES:
         raise words[names[MAX_NAMES]].key_error(f"a pattern can name at most {MAX_NAMES} words")
     scope = (*outer, *names)
-    conditions: list[Condition] = []
-    links: list[Link] = []
+    tests: list[Test] = []
     without = []
     for name, word in words.items():
-        parts = [p for key, value in word.mapping().items() for p in _read(name, key, value, scope, file)]
-        own_conditions = [part for part in parts if isinstance(part, Condition)]
-        own_links = [part for part in parts if isinstance(part, Link)]
-        conditions += own_conditions
-        links += own_links
+        own = _read_word(name, word, scope, file)
+        tests += own
         for key in sorted(NEAREST.keys() & word.mapping().keys()):
-            without.append(_nothing_nearer(name, NEAREST[key][1], own_conditions, own_links, scope))
+            # 'Nearest' means that no unnamed word with the same conditions lies in between.
+            rival = f"{name} nearer"
+            rivals_tests = [*(_renamed(test, rival) for test in own), Link(rival, NEAREST[key][1], (name,))]
+            without.append(_pattern(scope, (rival,), rivals_tests))
+    return replace(_pattern(outer, names, tests), without=tuple(without))
+
+
+def _pattern(outer: tuple[str, ...], names: tuple[str, ...], tests: list[Test]) -> Pattern:
+    conditions = [test for test in tests if isinstance(test, Condition)]
     conditions.sort(key=lambda condition: _CHEAP_FIRST.get(condition.field, len(_CHEAP_FIRST)))
-    return Pattern(outer, names, tuple(conditions), tuple(links), tuple(without))
+    links = tuple(test for test in tests if not isinstance(test, Condition))
+    return Pattern(outer, names, tuple(conditions), links)
 
 
-def _nothing_nearer(
-    name: str, side: str, conditions: list[Condition], links: list[Link], scope: tuple[str, ...]
-) -> Pattern:
-    """'Nearest' means that no unnamed word with the same conditions lies in between."""
-    rival = f"{name} nearer"
-    return Pattern(
-        scope,
-        (rival,),
-        tuple(replace(condition, word=rival) for condition in conditions),
-        (*(replace(link, word=rival) for link in links), Link(rival, side, (name,))),
-    )
+def _renamed(test: Test, word: str) -> Test:
+    if isinstance(test, Either):
+        return Either(tuple(tuple(_renamed(each, word) for each in option) for option in test.options))
+    assert isinstance(test, Condition | Link)
+    return replace(test, word=word)
 
 
-def _read(
-    word: str, key: str, node: Node, scope: tuple[str, ...], file: RuleFile, negated: bool = False
-) -> list[Condition | Link]:
-    if key in NEAREST:
-        return [_link(word, NEAREST[key][0], [node], scope, negated)]
-    if key not in LINKS and not is_field(key):
-        raise node.key_error(f"unknown key '{key}'. {field_hint(key, (*LINKS, *NEAREST))}")
-    if not isinstance(node.value, dict):
-        items = node.value if isinstance(node.value, list) else [node]
-        if not items:
-            raise node.error(f"the list for '{key}' is empty, so nothing can match")
-        if key in LINKS:
-            return [_link(word, key, items, scope, negated)]
-        values = frozenset(file.check_label(item, key) for item in items)
-        return [Condition(word, key, values.__contains__, negated)]
-    if key in KEYED_FIELDS and (stray := [name for name in node.value if name[:1].isupper()]):
-        raise node.error(f"for one key of {key}, write '{key}.{stray[0]}: VALUE'")
-    if key == "head" and any(is_field(name) for name in node.value):
-        raise node.error("name the head and give it its own conditions: 'w: {head: h}' and 'h: {upos: X}'")
-    operators = node.mapping(("not", "same") if key == "head" else ("not",) if key in LINKS else OPERATORS)
-    if not operators or (negated and len(operators) > 1):
-        raise node.error(f"expected a value, a list, or one of: {', '.join(OPERATORS)}")
-    parts: list[Condition | Link] = []
-    for operator, operand in operators.items():
-        if operator == "not":
-            parts += _read(word, key, operand, scope, file, not negated)
-        elif operator == "same":
-            other, other_field = reference(operand, key, scope)
-            parts.append(Link(word, "same", (other,), negated, (key, other_field)))
-        elif operator == "file":
-            parts.append(Condition(word, key, file.word_list(operand).__contains__, negated))
+def _read_word(word: str, node: Node, scope: tuple[str, ...], file: RuleFile) -> list[Test]:
+    tests: list[Test] = []
+    for key, value in node.mapping().items():
+        if key == "any":
+            tests.append(_read_options(word, value, scope, file))
+        elif key in NEAREST:
+            tests.append(_link(word, NEAREST[key][0], value, scope, False))
         else:
-            parts.append(Condition(word, key, _regex(operand).fullmatch, negated))
-    return parts
+            if key not in (*LINKS, "edge"):
+                file.check_field(value, key)
+            tests += _read_tests(word, key, value, scope, file, False)
+    return tests
 
 
-def _link(word: str, kind: str, items: list[Node], scope: tuple[str, ...], negated: bool) -> Link:
+def _read_options(word: str, node: Node, scope: tuple[str, ...], file: RuleFile) -> Either:
+    options = [option.mapping() for option in node.items()]
+    if not isinstance(node.value, list) or not options or not all(options):
+        raise node.error("'any' takes a list of alternatives, as in 'any: [{lemma: be}, {upos: AUX}]'")
+    if any(NEAREST.keys() & option.keys() for option in options):
+        raise node.error("nearest_before and nearest_after cannot stand inside 'any'")
+    return Either(tuple(tuple(_read_word(word, option, scope, file)) for option in node.items()))
+
+
+def _read_tests(
+    word: str, key: str, node: Node, scope: tuple[str, ...], file: RuleFile, negated: bool
+) -> list[Test]:
+    """The tests that one key of a word makes."""
+    if not isinstance(node.value, dict):
+        if key in (*LINKS, "edge"):
+            return [_link(word, key, node, scope, negated)]
+        values = frozenset(file.wanted(item, key) for item in _alternatives(node, key))
+        return [Condition(word, key, values.__contains__, negated)]
+    if key == "edge" and "not" not in node.value:
+        return [_read_edge(word, node, scope, file, negated)]
+    if not node.value or (len(node.value) > 1 and (negated or key == "edge")):
+        raise node.error("expected a value, a list, or one of: not, regex, file, same")
+    tests: list[Test] = []
+    for operator, operand in node.value.items():
+        if operator == "not":
+            tests += _read_tests(word, key, operand, scope, file, not negated)
+        elif operator == "same":
+            other = file.reference(operand, operand.text(), scope, key)
+            tests.append(Link(word, "same", (other.word,), negated, (key, other.field)))
+        elif operator == "file":
+            listed = frozenset(row.texts()[0] for row in file.rows(operand, 1))
+            tests.append(Condition(word, key, listed.__contains__, negated))
+        else:
+            tests.append(Condition(word, key, Regex(operand, operand.text()).fullmatch, negated))
+    return tests
+
+
+def _read_edge(word: str, node: Node, scope: tuple[str, ...], file: RuleFile, negated: bool) -> Link:
+    keys = node.mapping(required=["from"])
+    tests = _read_tests(word, "edeprel", keys["deprel"], scope, file, False) if "deprel" in keys else []
+    label = tuple(test for test in tests if isinstance(test, Condition))
+    if len(label) < len(tests):
+        raise node.error("the label of an edge cannot be compared with 'same'")
+    return replace(_link(word, "edge", keys["from"], scope, negated), label=label)
+
+
+def _alternatives(node: Node, key: str) -> list[Node]:
+    if node.value == []:
+        raise node.error(f"the list for '{key}' is empty, so nothing can match")
+    return node.value if isinstance(node.value, list) else [node]
+
+
+def _link(word: str, kind: str, node: Node, scope: tuple[str, ...], negated: bool) -> Link:
+    items = _alternatives(node, kind)
     for item in items:
         if item.text() == word:
             raise item.error(f"'{word}' cannot be its own '{kind}'; name another word")
-        if (kind, item.text()) != ("head", NO_HEAD):
+        if kind not in ("head", "edge") or item.text() != NO_HEAD:
             bound_name(item, item.text(), scope)
     return Link(word, kind, tuple(item.text() for item in items), negated)
-
-
-def _regex(node: Node) -> re.Pattern[str]:
-    try:
-        return re.compile(node.text())
-    except (re.error, RecursionError, OverflowError) as error:
-        raise node.error(f"not a valid regular expression: {error}") from None

@@ -8,15 +8,19 @@ import numpy as np
 
 from harmonize.errors import HarmonizeError, did_you_mean
 from harmonize.results import Row, Tabular
+from harmonize.rewriting.grammar import field_hint, is_field
 from harmonize.rewriting.loader import Rules, load_patterns
 from harmonize.rewriting.matcher import Matcher, Matches, size
 from harmonize.rewriting.model import Rule
-from harmonize.rewriting.patterns import field_hint, is_field
+from harmonize.rewriting.rule_file import misspelt_feature
 from harmonize.treebank.arrays import group, run_starts
+from harmonize.treebank.column import Column
 from harmonize.treebank.naming import find_treebanks
 from harmonize.treebank.reader import read_chunks
 from harmonize.treebank.sources import Source
 from harmonize.treebank.table import Example, Table
+
+PARENT = "parent"  # to group by: which of the named words is the head
 
 
 @dataclass
@@ -71,10 +75,13 @@ def search(pattern: Rules, sources: Source, *, by: Sequence[str] = (), examples:
 def _group_key(key: str, rule: Rule) -> tuple[str, str]:
     names = rule.pattern.names
     word, _, name = key.partition(".")
-    if word in names and is_field(name):
+    if not (word in names and is_field(name)) and (is_field(key) or key == PARENT):
+        word, name = names[0], key
+    if word in names and (is_field(name) or name == PARENT):
+        feature = name.removeprefix("feats.")
+        if feature != name and feature not in rule.labels and (cause := misspelt_feature(feature)):
+            raise HarmonizeError(f"cannot group by '{key}': {cause}")
         return word, name
-    if is_field(key):
-        return names[0], key
     hint = field_hint(name or key) if word in names or not name else did_you_mean(word, names)
     raise HarmonizeError(f"cannot group '{rule.name}' by '{key}'; write WORD.FIELD. {hint}")
 
@@ -95,7 +102,17 @@ def _count(table: Table, rule: Rule, keys: list[tuple[str, str]], hits: Hits, ex
 
 
 def _groups(table: Table, matches: Matches, keys: list[tuple[str, str]]) -> dict[tuple[str, ...], int]:
-    columns = [table.field(name, matches[word]) for word, name in keys]
+    columns = [
+        _named_head(table, matches, word) if name == PARENT else table.field(name, matches[word])
+        for word, name in keys
+    ]
     codes, samples = group(*(column.codes for column in columns))
     values = zip(*(column.texts(samples) for column in columns), strict=True)
     return dict(zip(values, np.bincount(codes).tolist(), strict=True))
+
+
+def _named_head(table: Table, matches: Matches, word: str) -> Column:
+    names = Column.constant("other", size(matches))
+    for name, rows in matches.items():
+        names.codes[table.parent[matches[word]] == rows] = names.code(name)
+    return names

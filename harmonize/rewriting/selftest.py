@@ -1,13 +1,14 @@
 """Run the examples that rule files carry."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from harmonize.rewriting.engine import apply_rules
+from harmonize.rewriting.engine import run_rules
 from harmonize.rewriting.examples import parse_example
 from harmonize.rewriting.loader import Rules, load_rules
 from harmonize.rewriting.model import Rule, RuleExample
-from harmonize.treebank.ud_standard import FIELDS
+from harmonize.treebank.table import Table
+from harmonize.treebank.ud_standard import FIELDS, TOKEN_FIELDS
 
 
 @dataclass(frozen=True)
@@ -19,9 +20,13 @@ class Outcome:
 
 
 def run_examples(rules: Rules) -> list[Outcome]:
-    """A rule's examples run that rule alone; the file's own examples run all its rules."""
+    """A rule's examples run that rule alone, even if it is off; the file's own examples run all its rules."""
     ruleset = load_rules(rules)
-    outcomes = [_run([rule], rule.name, rule.file, case) for rule in ruleset.rules for case in rule.examples]
+    outcomes = [
+        _run([replace(rule, enabled=True)], rule.name, rule.file, case)
+        for rule in ruleset.rules
+        for case in rule.examples
+    ]
     file = str(ruleset.paths[0]) if ruleset.paths else "<rules>"
     return outcomes + [_run(ruleset.rules, "all rules", file, case) for case in ruleset.examples]
 
@@ -32,15 +37,28 @@ def _run(rules: Sequence[Rule], name: str, file: str, example: RuleExample) -> O
     )
     if len(broken := (~before.trees() & before.parsed).nonzero()[0]):
         raise before.fault(int(broken[0]))
-    actual = apply_rules(before, rules)
-    if len(actual) != len(expected):
-        return Outcome(name, file, example.line, "'before' and 'after' have different numbers of words")
-    differences = [
-        f"word {word} has {field} {got}, expected {wanted}"
-        for field in FIELDS
-        for word, got, wanted in zip(
+    result = run_rules(before, rules, guard=False)
+    differences = list(_differences(before, result.table, expected))
+    skips = [f"a match was skipped: {skip.reason}" for report in result.reports for skip in report.skipped]
+    return Outcome(name, file, example.line, "; ".join(differences + skips[:1]) if differences else "")
+
+
+def _differences(before: Table, actual: Table, expected: Table) -> Iterator[str]:
+    if actual.lengths.tolist() != expected.lengths.tolist():
+        words, wanted_words = (" ".join(table["form"].texts()) for table in (actual, expected))
+        yield f"the words are '{words}', expected '{wanted_words}'"
+        return
+    for field in (*FIELDS, *TOKEN_FIELDS):
+        cells = zip(
             actual.ids().tolist(), actual.field(field).texts(), expected.field(field).texts(), strict=True
         )
-        if got != wanted
-    ]
-    return Outcome(name, file, example.line, "; ".join(differences))
+        yield from (
+            f"word {word} has {field} {got}, expected {wanted}"
+            for word, got, wanted in cells
+            if got != wanted
+        )
+    if actual["empty_nodes"].texts() != expected["empty_nodes"].texts():
+        yield "the empty nodes differ"
+    old, got, wanted = (table.comment("text").texts() for table in (before, actual, expected))
+    if wanted not in (old, got) and "_" not in wanted:  # an example need not repeat or update its text
+        yield f"the text is '{' '.join(got)}', expected '{' '.join(wanted)}'"

@@ -1,33 +1,44 @@
 """Parse and check a run of whole CoNLL-U sentences, remembering where each cell lies."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from harmonize.errors import HarmonizeError
-from harmonize.treebank.arrays import Bools, Ints, run_starts, spans
+from harmonize.treebank.arrays import Bools, Ints, distinct, run_starts, spans
 from harmonize.treebank.cells import PADDING, decode_cells
 from harmonize.treebank.column import Column
-from harmonize.treebank.table import ROOT, Table, token_parts
+from harmonize.treebank.oddities import odd_cells, suspect_places
+from harmonize.treebank.table import ROOT, Table, empty_nodes_cell, token_parts
 from harmonize.treebank.ud_standard import BLANK, FREE_TEXT, TOKEN_CELLS, TOKEN_FIELDS
 
 MAX_WORDS = 10_000
 MAX_LINE = 100_000
 TAB, NEWLINE, RETURN, SPACE, HASH = b"\t\n\r #"
 _MARGIN = re.compile(rb"(?:\xef\xbb\xbf|[ \t\r])*")
-_TOKEN_OR_EMPTY_NODE = re.compile(r"[0-9]+[-.][0-9]+")
+_TOKEN_OR_EMPTY_NODE = re.compile(r"[0-9]{1,9}[-.][0-9]{1,9}")
 _RANGE = re.compile(r"[0-9]{1,9}-[0-9]{1,9}")
+_NEW_PARAGRAPH = re.compile(r"^#\s*new(par|doc)", re.MULTILINE)
 _NOT_A_WORD, _UNSET, _INVALID = -1, -2, -3
 
 
 class Chunk:
     """The bytes of some sentences. `parse` gives their words as a table."""
 
-    def __init__(self, data: bytes, file: str, first_line: int, layout: tuple[str, ...]) -> None:
+    def __init__(
+        self, data: bytes, file: str, first_line: int, layout: tuple[str, ...], following: bytes = b""
+    ) -> None:
+        """``following`` is the start of what comes next in the file."""
+        self._following = following
         self.file, self.first_line, self.layout = file, first_line, layout
         self.size = len(data)
-        self.padded = data + b"\n" + PADDING
+        # One more line end is added, so that the last line has one.
+        unfinished_crlf = not data.endswith((b"\n", b"\r")) and data.endswith(b"\r", 0, data.rfind(b"\n"))
+        self.added_end = b"\r\n" if unfinished_crlf else b"\n"
+        self.padded = data + self.added_end + PADDING
         try:
             data.decode()
         except UnicodeDecodeError as error:
@@ -36,7 +47,7 @@ class Chunk:
         self._find_lines()
 
     def _find_lines(self) -> None:
-        buffer = np.frombuffer(self.padded, np.uint8, self.size + 1)
+        buffer = np.frombuffer(self.padded, np.uint8, self.size + len(self.added_end))
         self._stops = (buffer <= NEWLINE).nonzero()[0]
         kinds = buffer.take(self._stops)
         if kinds.min() < TAB:
@@ -46,6 +57,7 @@ class Chunk:
         first = np.concatenate(([0], last[:-1] + 1))
         ends = self._stops.take(last)
         starts = np.concatenate(([0], ends[:-1] + 1))
+        self._breaks = ends.copy()
         self.line_count = len(last) - 1
         ends -= (buffer.take(ends - 1) == RETURN) & (ends > starts)
         opening = buffer.take(starts)
@@ -67,7 +79,7 @@ class Chunk:
         self._check_columns(nodes)
         ids = self._numbers("id", nodes)
         self._refuse(nodes, (ids <= _UNSET) | (ids == 0), "id", "is not a word number, range or decimal")
-        words = self._words = nodes[ids > 0]
+        words = self.word_lines = nodes[ids > 0]
         self._other_nodes = nodes[ids < 0]
         ids = self._ids = ids[ids > 0]
         block = self._blank.cumsum()
@@ -82,6 +94,7 @@ class Chunk:
         parsed = np.ones(len(lengths), bool)
         parsed[starts.searchsorted((heads == _UNSET).nonzero()[0], "right") - 1] = False
         self._first_words = words[starts[:-1]]
+        self._nodes, self._block = nodes, block
         parent = np.where(heads > 0, base + heads - 1, ROOT)
         return Table(starts, parent, parsed, (words + self.first_line).astype(np.int32), self._load)
 
@@ -89,7 +102,39 @@ class Chunk:
         """The byte range of one column in some rows of the table."""
         if name not in self.layout:
             raise HarmonizeError(f"a rule sets {name.upper()}, but the file has no such column", self.file)
-        return self._bounds(name, self._words[rows])
+        return self._bounds(name, self.word_lines[rows])
+
+    @property
+    def line_end(self) -> str:
+        """The line end of the first word, for new lines."""
+        first_break = self.padded.index(b"\n", self._starts[self.word_lines[0]])
+        return "\r\n" if self.padded[first_break - 1] == RETURN else "\n"
+
+    def line_bounds(self, lines: Ints) -> tuple[Ints, Ints]:
+        """The byte range of whole lines, with their line ends. A byte-order mark stays outside."""
+        return self._starts[lines], self._breaks[lines] + 1
+
+    def comment_bounds(self, sentences: Ints) -> tuple[Ints, Ints]:
+        """The byte range of all that stands above each sentence's first node."""
+        first_words = self._first_words[sentences]
+        blanks = np.append(-1, self._blank.nonzero()[0])
+        tops = blanks[blanks.searchsorted(first_words) - 1] + 1
+        return self._starts[tops], self._starts[self._nodes[self._nodes.searchsorted(tops)]]
+
+    def other_lines_of(self, sentences: Ints) -> Ints:
+        """The range lines and empty nodes of some sentences."""
+        lines = np.concatenate((self.ranges[0], self._empty_node_lines))
+        return lines[np.isin(self._block[lines], self._block[self._first_words[sentences]])]
+
+    def oddities(self) -> Iterator[tuple[int, str, str]]:
+        """The line number, the cell and the cause, for each cell that looks right and is not."""
+        lines = distinct(self._breaks.searchsorted(suspect_places(self.padded, self.size)))
+        for line in lines[~self._blank[lines] & ~self._comment[lines]].tolist():
+            for cell, cause in odd_cells(self._text(line), self.layout):
+                yield self.first_line + line, cell, cause
+
+    def _text(self, line: int) -> str:
+        return self.padded[self._starts[line] : self._ends[line]].decode()
 
     def _bounds(self, name: str, lines: Ints) -> tuple[Ints, Ints]:
         place = self.layout.index(name)
@@ -101,13 +146,36 @@ class Chunk:
         if name == "file":
             return Column.constant(self.file, len(self._first_words))
         if name == "comments":
-            blanks = np.concatenate(([-1], self._blank.nonzero()[0]))
-            tops = self._starts[blanks[blanks.searchsorted(self._first_words) - 1] + 1]
-            bounds = zip(tops.tolist(), self._starts[self._first_words].tolist(), strict=True)
-            return Column(np.arange(len(tops)), [self.padded[a:b].decode() for a, b in bounds])
+            return self._comments()
+        if name == "empty_nodes":
+            return self._empty_nodes()
+        if name == "ends_paragraph":
+            following = self._following.lstrip().partition(b"\n\n")[0].decode(errors="replace")
+            openings = [*self._comments().values[1:], following]
+            return Column.of("yes" if _NEW_PARAGRAPH.search(opening) else BLANK for opening in openings)
         if name in TOKEN_FIELDS:
             return self._token_column(name)
-        return self._decode(name, self._words)
+        return self._decode(name, self.word_lines)
+
+    def _comments(self) -> Column:
+        sentences = np.arange(len(self._first_words))
+        starts, ends = (bounds.tolist() for bounds in self.comment_bounds(sentences))
+        return Column(sentences, [self.padded[a:b].decode() for a, b in zip(starts, ends, strict=True)])
+
+    @cached_property
+    def _empty_node_lines(self) -> Ints:
+        return self._other_nodes[self._decode("id", self._other_nodes).test(lambda number: "." in number)]
+
+    def _empty_nodes(self) -> Column:
+        by_block = defaultdict(list)
+        for line in self._empty_node_lines.tolist():
+            cells = map(str.strip, self._text(line).split("\t"))
+            by_block[self._block[line]].append(dict(zip(self.layout, cells, strict=True)))
+        column = Column.constant(BLANK, len(self._first_words))
+        blocks = self._block[self._first_words]
+        for sentence in np.isin(blocks, list(by_block)).nonzero()[0].tolist():
+            column.codes[sentence] = column.code(empty_nodes_cell(by_block[blocks[sentence]]))
+        return column
 
     def _decode(self, name: str, lines: Ints) -> Column:
         if name not in self.layout:
@@ -124,7 +192,7 @@ class Chunk:
         bounds = [value.split("-") if _RANGE.fullmatch(value) else (0, 0) for value in ids.values]
         first, last = np.array(bounds, np.int64).reshape(-1, 2).take(ids.codes, axis=0).T
         lines, sizes = self._other_nodes, last - first + 1
-        rows = self._words.searchsorted(lines)
+        rows = self.word_lines.searchsorted(lines)
         numbers = np.append(self._ids, -1)  # what a row past the last word is taken to have
         fits = (sizes > 1) & (numbers[rows] == first) & (numbers.take(rows + sizes - 1, mode="clip") == last)
         lines, rows, sizes = lines[fits], rows[fits], sizes[fits]
@@ -139,7 +207,7 @@ class Chunk:
             values = token_parts(rows - first_rows.repeat(sizes) + 1, sizes.repeat(sizes))
         else:
             values = self._decode(TOKEN_CELLS[name], lines).take(np.arange(len(lines)).repeat(sizes))
-        column = Column.constant(BLANK, len(self._words))
+        column = Column.constant(BLANK, len(self.word_lines))
         column.put(rows, values)
         return column
 
@@ -171,9 +239,13 @@ class Chunk:
                 hint = "a blank line must separate sentences"
             elif expected[row] == 1:
                 hint = "is there a blank line inside the sentence?"
-            raise self._error(self._words[row], f"expected word {expected[row]}, found {ids[row]}; {hint}")
+            raise self._error(
+                self.word_lines[row], f"expected word {expected[row]}, found {ids[row]}; {hint}"
+            )
         if (long := ids > MAX_WORDS).any():
-            raise self._error(self._words[long.argmax()], f"the sentence has more than {MAX_WORDS:,} words")
+            raise self._error(
+                self.word_lines[long.argmax()], f"the sentence has more than {MAX_WORDS:,} words"
+            )
 
     def _refuse(self, lines: Ints, wrong: Bools, name: str, cause: str) -> None:
         if wrong.any():

@@ -45,12 +45,20 @@ class Column:
 
     def code(self, text: str) -> int:
         """The code of ``text``, which is added if it is new."""
-        if not self._index:
-            self._index.update(zip(self.values, range(len(self.values)), strict=True))
-        if text not in self._index:
+        if text not in self._indexed():
             self._index[text] = len(self.values)
             self.values.append(text)
         return self._index[text]
+
+    def codes_of(self, texts: Iterable[str]) -> list[int]:
+        """The codes of those of the texts that the column knows. Nothing is added."""
+        index = self._indexed()
+        return [index[text] for text in texts if text in index]
+
+    def _indexed(self) -> dict[str, int]:
+        if not self._index:
+            self._index.update(zip(self.values, range(len(self.values)), strict=True))
+        return self._index
 
     def encode(self, other: "Column") -> Ints:
         """The other column's rows in this column's codes."""
@@ -99,6 +107,8 @@ class Column:
 
 def combine(function: Callable[..., str], *columns: Column) -> Column:
     """`Column.map` over several columns: the function runs once for each distinct row."""
+    if len(columns) == 1:
+        return columns[0].map(function)
     codes, samples = group(*(column.codes for column in columns))
     results = Column.of(map(function, *(column.texts(samples) for column in columns)))
     return results.take(codes)

@@ -2,11 +2,12 @@
 
 Beside the text columns of CoNLL-U, a word has those of the range line over it, or ``_`` if there is none:
 ``token`` (its FORM), ``token_feats``, ``token_misc``, and ``token_part``, which is ``1/2`` for the first
-of two words. ``comments`` and ``file`` have a value per sentence.
+of two words. Four columns have a value per sentence: ``comments``, ``file``, ``empty_nodes`` (see
+`empty_nodes_of`) and ``ends_paragraph`` (``yes`` if a new paragraph or document follows, or ``_``).
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -14,11 +15,12 @@ import numpy as np
 from harmonize.errors import HarmonizeError
 from harmonize.treebank.arrays import Bools, Ints, offsets, spans
 from harmonize.treebank.column import Column, combine
-from harmonize.treebank.ud_standard import BLANK, base_relation, get_comment, get_key
+from harmonize.treebank.edges import mirror_label
+from harmonize.treebank.ud_standard import BLANK, FIELDS, base_relation, get_comment, get_key
 
 ROOT = -1
 EXAMPLE_LENGTH = 8  # words: enough context to judge a tree, and few enough to take it in at a glance
-PER_SENTENCE = ("comments", "file")
+PER_SENTENCE = ("comments", "file", "empty_nodes", "ends_paragraph")
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,14 @@ class Table:
             self.columns[name] = self.load(name)
         return self.columns[name]
 
+    def optional(self, name: str) -> Column:
+        """The column, or blanks if the table was kept without it."""
+        try:
+            return self[name]
+        except KeyError:
+            self.columns[name] = Column.constant(BLANK, self.sentences if name in PER_SENTENCE else len(self))
+            return self.columns[name]
+
     @property
     def sentences(self) -> int:
         return len(self.starts) - 1
@@ -74,7 +84,7 @@ class Table:
 
         Words share a multiword token if their first rows are equal. Any other word is a token of one.
         """
-        parts = self["token_part"]
+        parts = self.optional("token_part")
         numbers = [part.split("/") if part != BLANK else (1, 1) for part in parts.values]
         place, size = np.array(numbers, np.int64).reshape(-1, 2).T
         return np.arange(len(self)) - place.take(parts.codes) + 1, size.take(parts.codes)
@@ -91,16 +101,32 @@ class Table:
         return np.where(parent == ROOT, 0, parent - self.starts[self.sentence[rows]] + 1)
 
     def field(self, name: str, rows: Ints | slice = slice(None)) -> Column:
-        """A column, ``udeprel``, ``feats.KEY``, ``misc.KEY`` or ``comment.KEY`` at some rows."""
+        """A column, ``udeprel``, ``edeprel``, ``feats.KEY``, ``misc.KEY`` or ``comment.KEY`` at some rows."""
         column, _, key = name.partition(".")
         if name in ("id", "head"):
             return Column.of_numbers(self.ids(rows) if name == "id" else self.heads(rows))
         if name == "udeprel":
             return self["deprel"].take(rows).map(base_relation)
+        if name == "edeprel":
+            return combine(mirror_label, *(self.field(each, rows) for each in ("deps", "head", "deprel")))
         if column == "comment":
-            return self["comments"].take(self.sentence[rows]).map(lambda text: get_comment(text, key))
+            return self.comment(key).take(self.sentence[rows])
         cells = self[column].take(rows)
         return cells.map(lambda cell: get_key(cell, key)) if key else cells
+
+    def comment(self, key: str) -> Column:
+        """For each sentence, the value of its ``# key = value`` line, or ``_``."""
+        if key not in self._comment_values:
+            self._comment_values[key] = self["comments"].map(lambda text: get_comment(text, key))
+        return self._comment_values[key]
+
+    def forget_comment_values(self) -> None:
+        """To be called after the column ``comments`` has been edited."""
+        self._comment_values = {}
+
+    @cached_property
+    def _comment_values(self) -> dict[str, Column]:
+        return {}
 
     def not_trees(self, sentences: Ints) -> Bools:
         """Which of these sentences have a cycle, or not exactly one root."""
@@ -161,7 +187,9 @@ class Table:
 
     def copy(self) -> "Table":
         """A table that can be edited without changing this one."""
-        clone = replace(self, parent=self.parent.copy(), load=lambda name: self[name].copy(), columns={})
+        clone = Table(
+            self.starts, self.parent.copy(), self.parsed, self.lines, lambda name: self[name].copy()
+        )
         clone.__dict__.update(lengths=self.lengths, sentence=self.sentence)
         return clone
 
@@ -170,7 +198,7 @@ class Table:
         columns = {name: self[name] for name in names}
         if "token" in columns:
             columns["token_part"] = self["token_part"]
-        return replace(self, load=columns.__getitem__, columns=columns)
+        return Table(self.starts, self.parent, self.parsed, self.lines, columns.__getitem__, columns)
 
 
 def concat(tables: Sequence[Table]) -> Table:
@@ -191,3 +219,16 @@ def concat(tables: Sequence[Table]) -> Table:
 def token_parts(places: Ints, sizes: Ints) -> Column:
     """Values for the column ``token_part``."""
     return combine(lambda place, size: f"{place}/{size}", Column.of_numbers(places), Column.of_numbers(sizes))
+
+
+def empty_nodes_of(cell: str) -> list[dict[str, str]]:
+    """A value of the column ``empty_nodes``, as the cells of each node."""
+    if cell == BLANK:
+        return []
+    layout, *lines = (line.split("\t") for line in cell.split("\n"))
+    return [dict.fromkeys(FIELDS, BLANK) | dict(zip(layout, line, strict=True)) for line in lines]
+
+
+def empty_nodes_cell(nodes: list[dict[str, str]]) -> str:
+    """The reverse of `empty_nodes_of`: a line of column names, as a file may have its own, then the nodes."""
+    return "\n".join("\t".join(line) for line in (nodes[0], *map(dict.values, nodes))) if nodes else BLANK

@@ -15,10 +15,28 @@ CONTENT_RELATIONS = tuple(
     goeswith iobj list nmod nsubj nummod obj obl orphan parataxis reparandum root vocative xcomp""".split()  # noqa: SIM905
 )
 RELATIONS = tuple(sorted((*FUNCTION_RELATIONS, *CONTENT_RELATIONS, "punct")))
+FEATURES = tuple(
+    """Abbr Animacy Aspect Case Clusivity Definite Degree Deixis DeixisRef Evident ExtPos Foreign Gender Mood
+    NounClass Number NumType Person Polarity Polite Poss PronType Reflex Tense Typo VerbForm Voice""".split()  # noqa: SIM905
+)
 
 
 def base_relation(deprel: str) -> str:
     return deprel.partition(":")[0]
+
+
+def items_of(cell: str) -> list[str]:
+    """The ``key=value`` items of a FEATS or MISC cell."""
+    return [] if cell == BLANK else cell.split("|")
+
+
+def key_of(item: str) -> str:
+    return item.partition("=")[0]
+
+
+def sorted_place(items: list[str], item: str) -> int:
+    """Where an item goes in the order of FEATS, which ignores case."""
+    return next((place for place, other in enumerate(items) if other.lower() > item.lower()), len(items))
 
 
 def get_key(cell: str, key: str) -> str:
@@ -32,16 +50,13 @@ def get_key(cell: str, key: str) -> str:
 
 def set_key(cell: str, key: str, value: str, *, alphabetical: bool) -> str:
     """Set one key, or remove it if the value is ``_``. The other keys keep their order."""
-    items = [] if cell == BLANK else cell.split("|")
-    names = [item.partition("=")[0] for item in items]
-    if key in names:
-        place = names.index(key)
-    else:
-        later = (i for i, name in enumerate(names) if alphabetical and name.lower() > key.lower())
-        place = next(later, len(items))
-    items = [item for item, name in zip(items, names, strict=True) if name != key]
+    items, item = items_of(cell), f"{key}={value}"
+    keys = [key_of(each) for each in items]
+    new_place = sorted_place(items, item) if alphabetical else len(items)
+    place = keys.index(key) if key in keys else new_place
+    items = [each for each in items if key_of(each) != key]
     if value != BLANK:
-        items.insert(place, f"{key}={value}")
+        items.insert(place, item)
     return "|".join(items) or BLANK
 
 

@@ -96,7 +96,7 @@ def test_convert_streams_plain_text_and_keeps_its_summary_apart():
         cli("convert", "--rules", "r.yaml", write("a.conllu.gz", gzip.compress(TEXT.encode()))).out
         == expected
     )
-    diff = cli("convert", "--rules", "r.yaml", "a.conllu.gz", "--diff").out
+    diff = cli("convert", "--rules", "r.yaml", "a.conllu.gz", "--diff", "--trees", "1").out
     assert "deprel det → amod" in diff
     assert r"[red]b\x1b NOUN root" in diff
 

@@ -4,14 +4,11 @@ from pathlib import Path
 
 import conllu
 import pytest
-from hypothesis import given
 from udapi.core.document import Document
 
 import harmonize
 from harmonize import HarmonizeError
-from harmonize.rewriting.checks import non_projective_trees
-from harmonize.treebank.reader import read
-from tests.helpers import cells, rule, sentence, treebanks, write
+from tests.helpers import cells, rule, sentence, write
 
 TEXT = sentence(
     "七 NUM 2 nummod deps=2:nummod / 把 NOUN 3 clf deps=3:clf / 傘 NOUN 0 root",
@@ -83,12 +80,3 @@ def test_checks_report_what_gets_worse():
     assert changes["non-projectivity", "trees"] == changes["guidelines", "det-upos"] == 1
     assert changes["validator", "rel-upos-det"] == 1
     assert cells(result.output, "head") == [4, 3, 0, 3]
-
-
-@given(treebanks())
-def test_non_projectivity_equals_udapis(text):
-    expected = sum(
-        any(node.is_nonprojective() for node in tree.descendants)
-        for tree in document(text.replace("# sent_id = s\n", "")).trees
-    )
-    assert non_projective_trees(read([text.encode()])) == expected

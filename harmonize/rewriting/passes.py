@@ -1,0 +1,220 @@
+"""One rule's left-to-right pass over a table. All sentences advance together, in rounds."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+
+from harmonize.rewriting.attempt import Attempt
+from harmonize.rewriting.matcher import Matcher, Matches, merge, select, size
+from harmonize.rewriting.model import Assignment, Attach, FieldOf, Lookup, Rule, column_of
+from harmonize.rewriting.punctuation import displaced_marks
+from harmonize.rewriting.retokenise import finish_merge
+from harmonize.rewriting.steps import Stages, edit_stages, punctuation_stages
+from harmonize.treebank.arrays import Bools, Ints, distinct, present, run_starts, spans
+from harmonize.treebank.edited import Edited
+from harmonize.treebank.table import ROOT, Table
+from harmonize.treebank.ud_standard import TOKEN_FIELDS
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Why a match is skipped."""
+
+    reason: str
+    test: str = ""  # the validator's, if it is the one that objects
+
+
+@dataclass(frozen=True)
+class Step:
+    """The sentences that one round worked on, for finding out later which match did what."""
+
+    rule_number: int
+    before: Edited
+    after: Edited
+    anchors: Ints  # the key of the first word of each match that changed something
+    sources: Ints  # and its sentence in the input
+
+
+@dataclass
+class Pass:
+    rule: Rule
+    rule_number: int
+    table: Edited  # edited in place, and replaced when its words change
+    on_skip: Callable[[Edited, Matches, list[Refusal]], None]
+    vetoes: Mapping[int, Refusal]  # matches to skip, by the key of their first word
+    trace: list[Step] | None = None  # if given, it gains a step for every single match in a sentence
+
+    before: Edited | None = None  # the table as the pass found it, once there is a match
+    old_rows: Ints | None = None  # once the words have changed: each row's row in ``before``, or -1
+    matches: int = 0
+    edits: int = 0
+    doubtful: list[Ints] = field(default_factory=list)
+    _exempt: Bools | None = None
+
+    def run(self, anchors: Ints) -> None:
+        """``anchors`` are the rows that the rule's first name may bind."""
+        rule = self.rule
+        all_at_once = rule.fix_punctuation == "matched" or (
+            self.trace is None and matches_are_independent(rule)
+        )
+        matcher = Matcher(self.table, rule.name)
+        while (matches := _leftmost_matches(matcher, rule, anchors, per_word=all_at_once)) is not None:
+            is_first_round = self.before is None
+            if self.before is None:
+                self.before = self.table.snapshot()
+                self._exempt = _exempt_words(self.table.base, rule) if rule.exempt else None
+            done = matches[rule.pattern.names[0]]
+            attempt, dropped = self._apply(matches, rule.fix_punctuation == "matched", not is_first_round)
+            self.matches += len(done) - dropped
+            if attempt:
+                self.edits += len(present(attempt.changed_rows()[1]))
+                done = done if attempt.new_rows is None else attempt.new_rows[done]
+            if all_at_once:
+                break
+            matcher.table = table = self.table
+            anchors = spans(done + 1, table.starts[table.sentence[done] + 1] - done - 1)
+            anchors = anchors if self.old_rows is None else anchors[self.old_rows[anchors] >= 0]
+        if rule.fix_punctuation == "nearby" and self.before is not None:
+            self._fix_nearby_marks(self.before)
+
+    def _apply(self, matches: Matches, punctuation: bool, may_reverse: bool) -> tuple[Attempt | None, int]:
+        """Apply the matches that can be. Returns their attempt, and how many others were no matches."""
+        matches, dropped = self._without_vetoed(matches), 0
+        while size(matches):
+            attempt = Attempt(self.table, matches)
+            before = self.table.subset(distinct(attempt.sentences)) if self.trace is not None else None
+            anchors = self.table.keys[next(iter(matches.values()))]
+            for _ in self._stages(attempt, punctuation, may_reverse):
+                if attempt.failed.any():
+                    break
+            else:
+                self._accept(attempt, before, anchors)
+                return attempt, dropped
+            attempt.undo()
+            skipped = np.array(sorted(attempt.reasons), int)
+            self.on_skip(self.table, select(matches, skipped), [Refusal(attempt.reasons[n]) for n in skipped])
+            dropped += int(attempt.failed.sum()) - len(skipped)
+            matches = select(matches, ~attempt.failed)
+        return None, dropped
+
+    def _stages(self, attempt: Attempt, punctuation: bool, may_reverse: bool) -> Stages:
+        yield from (
+            punctuation_stages(attempt) if punctuation else edit_stages(attempt, self.rule, self.rule_number)
+        )
+        if self._exempt is not None:
+            rows, owners = attempt.changed_rows()
+            attempt.drop(owners[self._exempt[attempt.table.origin[rows]]])
+        if may_reverse and self.before is not None and not (self.rule.split or self.rule.merge):
+            attempt.drop(_reversals(attempt, self.before))
+        yield
+        if self.rule.merge and not punctuation:
+            finish_merge(attempt, self.rule.merge)
+
+    def _accept(self, attempt: Attempt, before: Edited | None, anchors: Ints) -> None:
+        self.table = attempt.table
+        self.doubtful.append(attempt.doubtful)
+        if attempt.old_rows is not None:
+            earlier = attempt.old_rows if self.old_rows is None else self.old_rows[attempt.old_rows]
+            self.old_rows = np.where(attempt.old_rows < 0, -1, earlier)
+        if self.trace is not None and before is not None:
+            changed = distinct(attempt.changed_rows()[1])
+            after = self.table.subset(distinct(attempt.sentences))
+            sources = self.table.source[attempt.sentences[changed]]
+            self.trace.append(Step(self.rule_number, before, after, anchors[changed], sources))
+
+    def _without_vetoed(self, matches: Matches) -> Matches:
+        if not self.vetoes:
+            return matches
+        keys = self.table.keys[next(iter(matches.values()))]
+        vetoed = np.isin(keys, list(self.vetoes))
+        self.on_skip(self.table, select(matches, vetoed), [self.vetoes[key] for key in keys[vetoed].tolist()])
+        return select(matches, ~vetoed)
+
+    def _fix_nearby_marks(self, before: Edited) -> None:
+        table = self.table
+        if self.old_rows is None:
+            moved = table.parent != before.parent
+            sentences = distinct(table.sentence[moved | (table["deprel"].codes != before["deprel"].codes)])
+        else:
+            sentences = (table.lengths != before.lengths).nonzero()[0]
+        if len(sentences):
+            marks = displaced_marks(before.subset(sentences), table.subset(sentences))
+            self._apply({"mark": table.rows_of(sentences)[marks]}, True, False)
+
+
+def _leftmost_matches(matcher: Matcher, rule: Rule, anchors: Ints, *, per_word: bool) -> Matches | None:
+    """The leftmost match per sentence or first word, comparing words in the order of their names."""
+    names, sentence = rule.pattern.names, matcher.table.sentence
+
+    def leftmost(matches: Matches) -> Matches:
+        if len(names) > 1:
+            matches = select(matches, np.lexsort([matches[name] for name in reversed(names)]))
+        firsts = matches[names[0]]
+        return select(matches, run_starts(firsts if per_word else sentence[firsts]))
+
+    batches = [leftmost(batch) for batch in matcher.find(rule.pattern, anchors)]
+    if len(batches) > 1:
+        return leftmost(merge(batches, names))
+    return batches[0] if batches else None
+
+
+@lru_cache(maxsize=4096)
+def matches_are_independent(rule: Rule) -> bool:
+    """Whether no match can affect another, so that one round can take them all.
+
+    Each then changes only its own first word, in fields that the rule does not read from any other.
+    """
+    word = rule.pattern.names[0]
+    own = rule.split.parts if rule.split else (word,)
+    if rule.merge or rule.add_token or any(target.word not in own for target in rule.sets):
+        return False
+    if any(target.field == "deps" or column_of(target.field) in TOKEN_FIELDS for target in rule.sets):
+        return False
+    for edit in rule.edits:
+        within_split = (
+            isinstance(edit, Attach) and edit.word != word and edit.other in own and not edit.sibling
+        )
+        if not isinstance(edit, Assignment | Lookup) and not within_split:
+            return False
+    if rule.split:  # it changes the neighbours and the numbers of all words
+        alone = len(rule.pattern.names) == 1 and not rule.pattern.without
+        return alone and all(
+            column_of(read.field) not in ("id", "head", "deps", *TOKEN_FIELDS) for read in rule.reads
+        )
+    return not any(_overlap(read, target) for read in rule.reads if read.word != word for target in rule.sets)
+
+
+def _overlap(read: FieldOf, written: FieldOf) -> bool:
+    columns = column_of(read.field), column_of(written.field)
+    if columns == ("deps", "deprel"):  # the one follows the other
+        return True
+    both_keys = "." in read.field and "." in written.field
+    return read.field == written.field if both_keys else columns[0] == columns[1]
+
+
+def _exempt_words(table: Table, rule: Rule) -> Bools:
+    """For each row of the input."""
+    exempt = table["form"].test(rule.exempt.forms.__contains__)
+    if rule.exempt.sentences or rule.exempt.words:
+        names = table.comment("sent_id")
+        exempt |= names.test(rule.exempt.sentences.__contains__)[table.sentence]
+        named = {name for name, _ in rule.exempt.words}
+        rows = table.rows_of(names.test(named.__contains__).nonzero()[0])
+        addresses = zip(names.texts(table.sentence[rows]), table.ids(rows).tolist(), strict=True)
+        exempt[rows] |= np.array([address in rule.exempt.words for address in addresses], bool)
+    return exempt
+
+
+def _reversals(attempt: Attempt, before: Edited) -> Bools:
+    """The matches that turn back an arc which the rule has turned, or only restore cells it has changed."""
+    restores, does_more, turns_back = np.zeros((3, len(attempt.everyone)), bool)
+    for column, rows, owners in attempt.changes():
+        new = attempt.store(column)[rows]
+        restored = new == (before.parent if column == "head" else before[column].codes)[rows]
+        restores[owners[restored]] = True
+        does_more[owners[~restored]] |= column != "deps"  # it may have lost an extension on the way
+        if column == "head":
+            turns_back[owners[restored & (new != ROOT) & (attempt.old("head")[new] == rows)]] = True
+    return turns_back | (restores & ~does_more)
