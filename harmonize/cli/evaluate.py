@@ -8,7 +8,7 @@ from harmonize.cli import common
 
 def evaluate(
     gold: Annotated[Path, typer.Argument(help="The reference file.")],
-    system: Annotated[Path, typer.Argument(help="A parser's output on the same words (A).")],
+    system: Annotated[Path, typer.Argument(help="A parser's output on the same text (A).")],
     second: Annotated[
         Path | None,
         typer.Argument(metavar="[SYSTEM2]", help="Another parser's output (B), to test against A."),
@@ -19,7 +19,7 @@ def evaluate(
     output: common.FormatOption = common.Format.table,
 ) -> None:
     """Score a parser, or test the difference between two."""
-    from harmonize.reporting.scores import comparison_sections, score_sections
+    from harmonize.reporting.evaluation import comparison_sections, score_sections
     from harmonize.scoring.evaluate import evaluate as score
     from harmonize.scoring.significance import compare
 
@@ -30,7 +30,7 @@ def evaluate(
         )
     else:
         scores = score(gold, system, subtypes=subtypes)
-        rows = [{"relation": "all"} | scores.totals(), *scores.rows()]
+        rows = [{"relation": "all"} | scores.figures(), *scores.rows()]
         text = common.render(
             output, lambda: rows, lambda: common.sections_text(score_sections(scores)), scores.to_dict
         )

@@ -1,1 +1,1 @@
-"""Attachment scores and their significance."""
+"""A parser's scores and their significance."""

@@ -52,7 +52,7 @@ class Comparison(Tabular):
 
 
 def compare(gold: Source, a: Source, b: Source, *, subtypes: bool = False) -> Comparison:
-    """Score two parsers' output on the same sentences, and test each difference."""
+    """Score two parsers' output on the same text, and test each difference."""
     reference = read_scored(gold)
     first, second = (score(reference, read_scored(system), subtypes=subtypes) for system in (a, b))
     differences = {name: paired_bootstrap([first.counts[name]], [second.counts[name]]) for name in METRICS}

@@ -47,20 +47,26 @@ def splice(chunk: Chunk, table: Edited) -> bytes:
 
 def _cell_patches(chunk: Chunk, table: Edited) -> Iterator[_Patch]:
     base = table.base
-    rows = (~table.added).nonzero()[0]
+    same_words = table.starts is base.starts
+    rows = slice(None) if same_words else (~table.added).nonzero()[0]
     origin = table.origin[rows]
-    for name, numbers in (("id", Table.ids), ("head", Table.heads)):
-        if name == "id" and table.starts is base.starts:
-            continue
-        new = numbers(table)[rows]
-        differs = (new != numbers(base)[origin]).nonzero()[0]
-        if len(differs):
-            yield _Patch(*chunk.cell_bounds(name, origin[differs]), Column.of_numbers(new[differs]))
-    for name in TEXT_FIELDS:
-        if name in table.columns:
-            differs = (table[name].codes[rows] != base[name].codes[origin]).nonzero()[0]
+    if same_words:
+        moved = table.parent != base.parent
+        if not base.parsed.all():  # a HEAD of _ reads as the root, so a parser's root would keep its _
+            moved |= (table.parsed & ~base.parsed).repeat(table.lengths)
+        if moved.any():
+            yield _Patch(*chunk.cell_bounds("head", origin[moved]), table.field("head", origin[moved]))
+    else:
+        for name, numbers in (("id", Table.ids), ("head", Table.heads)):
+            new = numbers(table)[rows]
+            differs = (new != numbers(base)[origin]).nonzero()[0]
             if len(differs):
-                yield _Patch(*chunk.cell_bounds(name, origin[differs]), table[name].take(rows[differs]))
+                yield _Patch(*chunk.cell_bounds(name, origin[differs]), Column.of_numbers(new[differs]))
+    for name in (name for name in TEXT_FIELDS if name in table.columns):
+        cells = table[name].take(rows)
+        differs = (cells.codes != base[name].codes[origin]).nonzero()[0]
+        if len(differs):
+            yield _Patch(*chunk.cell_bounds(name, origin[differs]), cells.take(differs))
     if "comments" in table.columns:
         sentences = (table["comments"].codes != base["comments"].codes).nonzero()[0]
         yield _Patch(*chunk.comment_bounds(sentences), table["comments"].take(sentences))
