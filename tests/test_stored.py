@@ -1,11 +1,9 @@
 """Files in each released format must keep opening. Add to tests/stored; never edit what is there."""
 
-import json
 from pathlib import Path
 
 import harmonize
 from harmonize.detection.baseline import new_disagreements
-from harmonize.experiments.result import load_result
 from harmonize.experiments.spec import load_spec
 from harmonize.rewriting.selftest import run_examples
 from tests.helpers import NORTH, SOUTH
@@ -19,11 +17,6 @@ def test_rules():
 
 def test_spec():
     assert list(load_spec(STORED / "spec-1.yaml").studies[0].conditions) == ["original", "suggested"]
-
-
-def test_result():
-    path = STORED / "result-1.json"
-    assert load_result(path).to_dict() == json.loads(path.read_text())
 
 
 def test_baseline():

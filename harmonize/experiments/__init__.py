@@ -1,1 +1,1 @@
-"""Convert, train UDPipe, parse and score."""
+"""Convert, train parsers, parse and score. Start reading at `runner`."""

@@ -1,129 +1,156 @@
 """Find, read and convert the data that a spec names, and record where it came from."""
 
-import hashlib
+import os
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
-from harmonize.errors import did_you_mean
+from harmonize.errors import HarmonizeError, did_you_mean
+from harmonize.experiments.datasets import Dataset, short_hash
 from harmonize.experiments.spec import HALVES, Data
 from harmonize.results import Row
-from harmonize.rewriting.engine import apply_rules
 from harmonize.rewriting.loader import load_rules
-from harmonize.rewriting.model import Rule
-from harmonize.treebank.fetch import DEFAULT_RELEASE, UD_NAME, Progress, blob_id, fetch, pins
+from harmonize.treebank.fetch import (
+    DEFAULT_RELEASE,
+    UD_NAME,
+    Progress,
+    blob_id,
+    fetch,
+    fetched_releases,
+    pins,
+)
+from harmonize.treebank.folders import files_by_split, locate
+from harmonize.treebank.identity import Seen
 from harmonize.treebank.naming import Treebank, one_treebank
 from harmonize.treebank.reader import read
-from harmonize.treebank.table import Table
 
-_SPLIT = re.compile(r"(?:^|[-_.])(train|dev|test)(?=[-_.])")
-
-
-@dataclass(frozen=True)
-class Loaded:
-    name: str
-    table: Table
-    rules: tuple[Rule, ...] = ()
-    rule_files: tuple[str, ...] = ()
-    learned_from: tuple[Table, ...] = ()
-    notes: tuple[str, ...] = ()
+_LEARNED_HEADING = re.compile(r"^\W*# Learned by harmonize", re.MULTILINE)
+_LEARNED_DESCRIPTION = re.compile(r"Moves (.+) to the conventions of (.+)\.")
 
 
 @dataclass
 class Inputs:
     folder: Path = Path()  # relative paths start here
-    release_folder: Path | None = None
-    release: str = ""
+    release_folder: Path | None = None  # where UD names are looked up; without it they are downloaded
+    release: str = ""  # of the UD names; empty until the user or a download settles it
     progress: Progress | None = None
+    # What has been read so far, for the results.
     files: dict[Path, Row] = field(default_factory=dict)
+    rule_files: dict[Path, Row] = field(default_factory=dict)
     rule_texts: dict[str, str] = field(default_factory=dict)
-    _loaded: dict[Data, Loaded] = field(default_factory=dict)
+    _releases: dict[str, str] = field(default_factory=dict)  # of each fetched name
+    _loaded: dict[Data, Dataset] = field(default_factory=dict)
 
-    def locate(self, data: Data) -> Path:
-        path = self.folder / Path(data.source).expanduser()
-        if path.exists():
+    @classmethod
+    def of(
+        cls, data: str | Path | None, *, folder: Path = Path(), release: str, progress: Progress | None
+    ) -> "Inputs":
+        if data is not None and not Path(data).is_dir():
+            raise HarmonizeError("no such folder; give the one that holds the UD_* folders", data)
+        return cls(folder, None if data is None else Path(data), release, progress)
+
+    @property
+    def release_used(self) -> str | None:
+        return ", ".join(sorted(set(self._releases.values()))) or self.release or None
+
+    def treebank(self, data: Data) -> Treebank:
+        return one_treebank(self._locate(data))
+
+    def splits(self, data: Data) -> dict[str, list[Path]]:
+        """A folder's files by split. Empty for a file that is named directly, which serves as any split."""
+        return files_by_split(self._files(data)) if self._locate(data).is_dir() else {}
+
+    def divide(self, test: Data) -> tuple[Data, Data]:
+        """A part of a test's treebank to learn from, and the test that goes with it."""
+        for split in ("train", "dev"):
+            if split in self.splits(test):
+                return test.changed(split=split), test
+        return test.changed(sentences="odd"), test.changed(sentences="even")
+
+    def load(self, data: Data) -> Dataset:
+        if data not in self._loaded:
+            if data.suggest:
+                dataset = self._learn(self.load(data.changed(suggest=None)), self.load(data.suggest))
+            elif data.rules:
+                dataset = self.convert(self.load(data.changed(rules=data.rules[:-1])), data.rules[-1])
+            else:
+                dataset = self._read(data)
+            self._loaded[data] = dataset
+        return self._loaded[data]
+
+    def convert(self, dataset: Dataset, path: Path) -> Dataset:
+        rules, content = load_rules(path), path.read_bytes()
+        self.rule_files[path] = _describe(path)
+        for word_list in rules.paths:
+            if word_list != path:
+                self.files[word_list] = _describe(word_list) | {"pinned": None}
+        return replace(
+            dataset.converted(rules.rules, self._name_rules(path.name, content)),
+            learned_from=(*dataset.learned_from, *rules.learned_from),
+        )
+
+    def _locate(self, data: Data) -> Path:
+        if (path := self.folder / Path(data.data).expanduser()).exists():
             return path
-        if not (known := UD_NAME.fullmatch(data.source)):
-            raise data.error(f"'{data.source}' is neither a file, a folder nor a name like Chinese-GSD")
-        if self.release_folder is None:
-            self.release = self.release or DEFAULT_RELEASE
-            return fetch(data.source, release=self.release, progress=self.progress)[0]
+        name, _, own_release = data.data.partition("@")
+        if not (known := UD_NAME.fullmatch(name)):
+            raise data.error(f"'{data.data}' is neither a file, a folder nor a name like Chinese-GSD")
+        if self.release_folder is None or own_release:
+            release = self._releases[data.data] = own_release or self.release or _release_at_hand(name)
+            return fetch(name, release=release, progress=self.progress)[0]
         if not (path := self.release_folder / f"UD_{known[1]}").is_dir():
             hint = did_you_mean(path.name, [each.name for each in self.release_folder.glob("UD_*")])
             raise data.error(f"{self.release_folder} has no folder {path.name}. {hint}")
         return path
 
-    def splits(self, data: Data) -> tuple[Treebank, dict[str, list[Path]]]:
-        """The treebank and its files by split. A file that is named directly serves as any split."""
-        path = self.locate(data)
-        treebank = one_treebank(path)
-        files = [file for file in treebank.files if isinstance(file, Path)]
-        by_split: dict[str, list[Path]] = {}
-        for file in files if path.is_dir() else []:
-            if known := _SPLIT.search(file.name):
-                by_split.setdefault(known[1], []).append(file)
-        return treebank, by_split | {"all": files}
+    def _files(self, data: Data) -> list[Path]:
+        return [file for file in self.treebank(data).files if isinstance(file, Path)]
 
-    def load(self, data: Data) -> Loaded:
-        if data not in self._loaded:
-            self._loaded[data] = self._convert(data) if data.rules or data.suggest else self._read(data)
-        return self._loaded[data]
-
-    def _read(self, data: Data) -> Loaded:
-        treebank, splits = self.splits(data)
-        if len(splits) > 1 and data.split not in splits:
+    def _read(self, data: Data) -> Dataset:
+        name = self.treebank(data).name
+        splits = {} if data.split == "all" else self.splits(data)
+        if splits and data.split not in splits:
             raise data.error(
-                f"{treebank.name} has no {data.split} file. Name one of its files, "
-                f"or set 'split:' in a spec to one of: {', '.join(splits)}"
+                f"{name} has no {data.split} file. Name one of its files, "
+                f"or set 'split:' in a spec to one of: {', '.join(splits)}, all"
             )
-        files = splits.get(data.split, splits["all"])
+        files = splits[data.split] if splits else self._files(data)
         table = read(files)
+        if not len(table):
+            raise data.error(f"{name} has no sentence")
         if data.sentences != "all":
             table = table.take(np.arange(table.sentences)[HALVES[data.sentences]])
         if not len(table):
-            raise data.error(f"{treebank.name} has no {data.sentences}-numbered sentence")
-        differing = [file.name for file in files if self._record(file)["pinned"] is False]
-        notes = tuple(f"{name} differs from UD {self.release}" for name in differing)
-        return Loaded(data.name or treebank.name, table, notes=notes)
+            raise data.error(f"{name} has no {data.sentences}-numbered sentence")
+        return Dataset(data.name or name, name, table, notes=self._record(data, files))
 
-    def _record(self, file: Path) -> Row:
-        if file not in self.files:
-            blob, pin = blob_id(file), pins(self.release).get(re.sub(r"\.(gz|xz|bz2)$", "", file.name))
-            self.files[file] = {"file": file.name, "git_blob_id": blob, "pinned": pin and pin == blob}
-        return self.files[file]
+    def _record(self, data: Data, files: list[Path]) -> tuple[str, ...]:
+        """Note the files among the inputs, and return what a reader of the results should know."""
+        release = self._releases.get(data.data, self.release)
+        notes = []
+        if not self.release and release not in ("", DEFAULT_RELEASE) and "@" not in data.data:
+            notes.append(f"{data.data} is the fetched UD {release}")
+        for file in files:
+            described = _describe(file)
+            pin = pins(release).get(re.sub(r"\.(gz|xz|bz2)$", "", file.name))
+            self.files[file] = described | {"pinned": pin and pin == described["git_blob_id"]}
+            if self.files[file]["pinned"] is False:
+                notes.append(f"{file.name} differs from UD {release}")
+        return tuple(notes)
 
-    def _convert(self, data: Data) -> Loaded:
-        plain = self.load(replace(data, rules=(), suggest=None, without=""))
-        if data.without:
-            whole = self.load(replace(data, without=""))
-            kept = tuple(rule for rule in whole.rules if rule.name != data.without)
-            return replace(whole, table=apply_rules(plain.table, kept), rules=kept)
-        if data.suggest:
-            return self._learn(self.load(replace(data, suggest=None)), self.load(data.suggest))
-        rules = load_rules(data.rules)
-        names = tuple(self._name_rules(path.name, path.read_bytes()) for path in data.rules)
-        for word_list in rules.paths:
-            if word_list not in data.rules:
-                self._record(word_list)
-        return replace(
-            plain, table=apply_rules(plain.table, rules.rules), rules=rules.rules, rule_files=names
-        )
-
-    def _learn(self, source: Loaded, target: Loaded) -> Loaded:
+    def _learn(self, source: Dataset, target: Dataset) -> Dataset:
         from harmonize.induction.suggest import suggest_from_tables
 
         text = suggest_from_tables(source.table, target.table, source.name, target.name).yaml
-        rules = load_rules(text).rules
-        name = self._name_rules(f"{source.name}-to-{target.name}.yaml", text.encode())
-        return Loaded(
-            source.name,
-            apply_rules(source.table, rules),
-            source.rules + rules,
-            (*source.rule_files, name),
-            (target.table, *target.learned_from),
-            source.notes + target.notes,
+        file = self._name_rules(f"{source.name}-to-{target.name}.yaml", text.encode())
+        seen = Seen.of(target.original, target.treebank)
+        return replace(
+            source.converted(load_rules(text).rules, file),
+            learned_from=(*source.learned_from, *target.learned_from, seen),
+            unrecorded=source.unrecorded + target.unrecorded,
+            notes=source.notes + target.notes,
         )
 
     def _name_rules(self, file: str, content: bytes) -> str:
@@ -132,5 +159,14 @@ class Inputs:
         return name
 
 
-def short_hash(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:12]
+def _release_at_hand(name: str) -> str:
+    """The release in which the user has fetched a treebank, as other commands take it, else the default."""
+    releases = fetched_releases(name)
+    if not releases or DEFAULT_RELEASE in releases:
+        return DEFAULT_RELEASE
+    return locate(Path(name)).parent.name  # it asks which, if there are several
+
+
+def _describe(file: Path) -> Row:
+    """``place`` recognises a file after an edit, without publishing the user's folders."""
+    return {"file": file.name, "git_blob_id": blob_id(file), "place": short_hash(os.fsencode(file.resolve()))}

@@ -1,4 +1,4 @@
-"""The job graph (tagger, then parser, then parses) and the loop that works through it."""
+"""The job graph (a parser's stages, then its parses) and the loop that works through it."""
 
 import hashlib
 import json
@@ -11,28 +11,35 @@ from dataclasses import dataclass, field
 from filelock import BaseFileLock
 
 from harmonize.errors import HarmonizeError
-from harmonize.experiments import udpipe
-from harmonize.experiments.cache import Cache
+from harmonize.experiments.cache import KEY_LENGTH, Cache, Record
+from harmonize.parsers.interface import Call, JobError, Output, Parser, Stage, Watch, parse_fault
 
-# Rough relative cost of one iteration on one word; only the order of jobs depends on it.
-_COST = {"tagger": 1.0, "parser": 8.0, "parse": 0.5}
+POLL_SECONDS = 0.2  # between looks at the jobs that another run holds
 
-Executor = Callable[[udpipe.Call, Callable[[int], bool]], tuple[bytes, float]]
+Executor = Callable[[Call, Watch], Output]
+
+
+class ExecutorLost(HarmonizeError):
+    """No job can run any more, so the whole run ends."""
 
 
 @dataclass(eq=False)
 class Job:
     key: str
-    kind: str
     label: str
-    data: bytes
-    options: str
-    iterations: int
+    parser: Parser
+    fingerprint: str
+    stage: Stage
     parent: "Job | None"
     children: "list[Job]" = field(default_factory=list)
     state: str = "waiting"  # then running, elsewhere (in another run), cached, done or failed
-    progress: int = 0
+    progress: int = 0  # of the stage's steps
     error: str = ""
+    record: Record | None = None  # once it has finished
+
+    @property
+    def kind(self) -> str:
+        return self.stage.kind
 
     @property
     def finished(self) -> bool:
@@ -40,11 +47,22 @@ class Job:
 
     def remaining(self) -> float:
         """The cost of the longest chain of jobs that starts here."""
-        own = _COST[self.kind] * self.iterations * self.data.count(b"\n")
-        return own + max((child.remaining() for child in self.children), default=0)
+        return self.stage.cost + max((child.remaining() for child in self.children), default=0)
+
+    def is_whole(self, content: bytes) -> bool:
+        if self.kind == "parse":
+            return not parse_fault(self.stage.data, content)
+        return self.parser.can_load(content)
 
 
 Observer = Callable[[Job], None]
+
+
+def job_key(stage: Stage, parent: Job | None, fingerprint: str) -> str:
+    """Users' caches depend on this staying as it is."""
+    data_hash = hashlib.sha256(stage.data).hexdigest()
+    content = [stage.kind, data_hash, stage.options, parent and parent.key, fingerprint]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:KEY_LENGTH]
 
 
 class Graph:
@@ -54,24 +72,23 @@ class Graph:
         self.cache = cache
         self.jobs: dict[str, Job] = {}
 
-    def add(
-        self, kind: str, label: str, data: bytes, options: str, iterations: int, parent: Job | None
-    ) -> Job:
-        content = [kind, hashlib.sha256(data).hexdigest(), options, parent and parent.key]
-        key = hashlib.sha256(json.dumps([*content, udpipe.udpipe_version()]).encode()).hexdigest()[:32]
+    def add(self, parser: Parser, stage: Stage, parent: Job | None, label: str) -> Job:
+        fingerprint = parent.fingerprint if parent else parser.fingerprint()
+        key = job_key(stage, parent, fingerprint)
         if key not in self.jobs:
-            job = self.jobs[key] = Job(key, kind, label, data, options, iterations, parent)
-            if self.cache.path(key, kind).exists():
-                job.state = "cached"
+            job = self.jobs[key] = Job(key, label, parser, fingerprint, stage, parent)
+            self._look_up(job)
             if parent:
                 parent.children.append(job)
         return self.jobs[key]
 
+    def output(self, job: Job) -> bytes:
+        return self.cache.path(job.key, job.kind).read_bytes()
+
     def run(self, execute: Executor, slots: int, observe: Observer) -> None:
         """Run every job that can run, longest chain first. A failure stops only the jobs that need it."""
-        queue = sorted(
-            (job for job in self.jobs.values() if not job.finished), key=Job.remaining, reverse=True
-        )
+        queue = [job for job in self.jobs.values() if job.state == "waiting"]
+        queue.sort(key=Job.remaining, reverse=True)
         running: set[Future[None]] = set()
         stop = threading.Event()
         with ThreadPoolExecutor(slots) as pool:
@@ -82,42 +99,52 @@ class Graph:
                             running.add(pool.submit(self._work, job, lock, execute, stop, observe))
                     queue = [job for job in queue if job.state in ("waiting", "elsewhere")]
                     if running:
-                        done, running = wait(running, timeout=0.5, return_when=FIRST_COMPLETED)
+                        done, running = wait(running, timeout=POLL_SECONDS, return_when=FIRST_COMPLETED)
                         for future in done:
                             future.result()
                     elif queue:
-                        time.sleep(0.2)
+                        time.sleep(POLL_SECONDS)
             finally:
                 stop.set()
 
+    def _look_up(self, job: Job) -> None:
+        job.record = self.cache.find(job.key, job.kind, job.is_whole)
+        if job.record:
+            job.state = "cached"
+
     def _claim(self, job: Job, observe: Observer) -> BaseFileLock | None:
+        """The job's lock, if it is ready and still has to be run by us."""
         if job.parent and not job.parent.finished:
             if job.parent.state == "failed":
                 job.state = "failed"
             return None
         lock = self.cache.claim(job.key)
         job.state = "running" if lock else "elsewhere"
-        if lock and self.cache.path(job.key, job.kind).exists():
-            lock.release()
-            job.state, lock = "cached", None
+        if lock:
+            self._look_up(job)  # another run may have finished it since we planned
+            if job.finished:
+                lock.release()
+                lock = None
         observe(job)
         return lock
 
     def _work(
         self, job: Job, lock: BaseFileLock, execute: Executor, stop: threading.Event, observe: Observer
     ) -> None:
-        def watch(iterations: int) -> bool:
-            if iterations != job.progress:
-                job.progress = iterations
+        def watch(steps: int) -> bool:
+            if steps != job.progress:
+                job.progress = steps
                 observe(job)
             return not stop.is_set()
 
         try:
-            model = self.cache.path(job.parent.key, job.parent.kind).read_bytes() if job.parent else None
-            call = udpipe.Call(job.kind, job.data, job.options, model, udpipe.udpipe_version())
-            self.cache.store(job.key, job.kind, *execute(call, watch))
+            previous = self.output(job.parent) if job.parent else None
+            output = execute(Call(job.parser, job.stage, previous, job.fingerprint), watch)
+            job.record = self.cache.store(job.key, job.kind, output)
             job.state = "done"
-        except (udpipe.JobError, HarmonizeError, OSError) as error:
+        except ExecutorLost:
+            raise
+        except (JobError, HarmonizeError, OSError) as error:
             job.error, job.state = str(error), "failed"
         finally:
             lock.release()

@@ -1,9 +1,11 @@
-"""Run an experiment from its spec to its tables."""
+"""Run an experiment from its spec to its tables.
+
+A spec's studies are prepared (`studies`), planned as jobs (`plan`), run (`jobs`) and scored (`tabulate`).
+Pooled conditions take two rounds, since trials choose their recipe first (`selection`).
+"""
 
 import platform
-import random
-import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import nullcontext
 from itertools import product
 from pathlib import Path
@@ -12,20 +14,24 @@ import numpy as np
 
 from harmonize import __version__
 from harmonize.errors import HarmonizeError
-from harmonize.experiments import cluster, udpipe
+from harmonize.experiments import cluster
 from harmonize.experiments.cache import Cache
-from harmonize.experiments.inputs import Inputs, short_hash
+from harmonize.experiments.exports import Exports, Names
+from harmonize.experiments.inputs import Inputs
 from harmonize.experiments.jobs import Graph, Job, Observer
+from harmonize.experiments.outline import Outline
+from harmonize.experiments.plan import Planner, Run, Setting
 from harmonize.experiments.result import ExperimentResult
-from harmonize.experiments.spec import Spec, load_spec
-from harmonize.experiments.studies import Prepared, prepare
-from harmonize.experiments.tabulate import Run, tabulate
+from harmonize.experiments.selection import Selection, Split
+from harmonize.experiments.spec import Spec, Study, load_spec
+from harmonize.experiments.studies import PreparedStudy, prepare
+from harmonize.experiments.tabulate import tabulate
 from harmonize.machine import available_cores
-from harmonize.outputs import write_file
+from harmonize.outputs import Output, check_outputs
+from harmonize.parsers.choose import open_parsers
+from harmonize.parsers.interface import Call, Parser
 from harmonize.results import Row
 from harmonize.treebank.fetch import Progress
-from harmonize.treebank.table import Table
-from harmonize.treebank.writer import plain_conllu
 
 
 def run_experiment(
@@ -34,114 +40,154 @@ def run_experiment(
     data: str | Path | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
+    wait_for_workers: float = cluster.WAIT_FOR_WORKERS,
     dry_run: bool = False,
     export_models: str | Path | None = None,
+    export_data: str | Path | None = None,
+    allow_commands: bool = False,
+    force: bool = False,
+    other_outputs: Callable[[Outline], list[Output]] = lambda outline: [],
     on_job: Observer = lambda job: None,
+    on_notice: Callable[[str], None] = lambda notice: None,
     on_download: Progress | None = None,
 ) -> ExperimentResult:
     """Convert, train, parse and score. UD names are looked up in the folder ``data``, or downloaded.
 
     A job that fails is listed in the result's ``failures``, and the others still finish.
+    ``other_outputs`` lists what the caller will write, to be checked with the exports before any training.
     """
     spec = spec if isinstance(spec, Spec) else load_spec(spec)
-    if data is not None and not Path(data).is_dir():
-        raise HarmonizeError("no such folder; give the one that holds the UD_* folders", data)
-    inputs = Inputs(spec.folder, None if data is None else Path(data), spec.release, on_download)
-    graph = Graph(Cache())
-    studies = [prepare(study, inputs, spec.overlap) for study in spec.studies]
-    names = [study.name for study in studies]
-    if repeated := [name for name in names if names.count(name) > 1]:
-        raise HarmonizeError(f"two studies are named {repeated[0]}; give each its own 'name:'", spec.name)
-    runs = [list(_plan(study, spec, graph)) for study in studies]
-    result = ExperimentResult(spec.name, spec.description, provenance=_provenance(spec, inputs))
+    inputs = Inputs.of(data, folder=spec.folder, release=spec.release, progress=on_download)
+    experiment = _Experiment(spec, inputs, may_run_commands=allow_commands or spec.parser_is_own_choice)
+
+    outline = experiment.outline()
+    models_folder = Path(export_models) if export_models and not dry_run else None
+    exports = Exports(
+        models_folder, Path(export_data) if export_data else None, experiment.planner, outline, Names()
+    )
+    outputs = [*other_outputs(outline), *exports.outputs(experiment.settings, experiment.runs())]
+    check_outputs(outputs, [*inputs.files, *inputs.rule_files], force=force)
+
     if not dry_run:
-        with cluster.connect(scheduler) if scheduler else nullcontext(udpipe.run) as execute:
-            graph.run(execute, jobs or (cluster.SLOTS if scheduler else available_cores()), on_job)
-        for study, study_runs in zip(studies, runs, strict=True):
-            tabulate(study, study_runs, graph.cache, result)
-            if export_models:
-                _export(study, study_runs, graph.cache, Path(export_models))
-    result.jobs = [_job_row(job, graph.cache) for job in graph.jobs.values()]
-    return result
+        graph = experiment.planner.graph
+        slots = jobs or (cluster.SLOTS if scheduler else available_cores())
+        connection = (
+            cluster.connect(scheduler, wait_for_workers, on_notice) if scheduler else nullcontext(Call.run)
+        )
+        with connection as execute:
+            graph.run(execute, slots, on_job)
+            experiment.plan_pooled()
+            graph.run(execute, slots, on_job)
+    exports.write(experiment.runs())
+    return experiment.result(scored=not dry_run)
 
 
-def _options(spec: Spec, preset: str) -> dict[str, udpipe.Options]:
-    return {stage: own | spec.options.get(stage, {}) for stage, own in udpipe.PRESETS[preset].items()}
+class _Experiment:
+    """A spec with its data read and its jobs planned."""
 
+    def __init__(self, spec: Spec, inputs: Inputs, *, may_run_commands: bool) -> None:
+        self._spec, self._inputs = spec, inputs
+        parsers = [_parsers(spec, study, may_run_commands) for study in spec.studies]
+        self._studies = [prepare(study, inputs, spec.overlap) for study in spec.studies]
+        names = [study.name for study in self._studies]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise HarmonizeError(f"two studies are named {repeated[0]}; give each its own 'name:'", spec.name)
+        self.settings = [
+            setting
+            for study, each in zip(self._studies, parsers, strict=True)
+            for setting in _settings(spec, study, each)
+        ]
 
-def _shuffled(table: Table, seed: int) -> Table:
-    """UDPipe has no seed of its own, so a seed orders the sentences. Seed 0 is the file's order."""
-    order = list(range(table.sentences))
-    if seed:
-        random.Random(seed).shuffle(order)
-    return table.take(np.array(order))
+        self.planner = Planner(Graph(Cache()))
+        self._runs = {s: list(self.planner.runs(s)) for s in self.settings if not s.condition.pooled}
+        pooled = [setting for setting in self.settings if setting.condition.pooled]
+        splits = {condition: Split.of(condition) for condition in {each.condition for each in pooled}}
+        self._undecided = [Selection(each, splits[each.condition], self.planner) for each in pooled]
+        self._trials: list[Row] = []
+        self.plan_pooled()
 
+    def plan_pooled(self) -> None:
+        """Plan the pooled conditions whose trials have finished."""
+        for selection in [selection for selection in self._undecided if selection.ready]:
+            recipe, trials = selection.decide(self.planner.graph)
+            self._runs[selection.setting] = list(self.planner.runs(selection.setting, recipe))
+            self._trials += trials
+            self._undecided.remove(selection)
 
-def _train(graph: Graph, table: Table, label: str, options: dict[str, udpipe.Options]) -> Job:
-    def add(stage: str, columns: tuple[str, ...], parent: Job | None) -> Job:
-        iterations = int(options[stage].get("iterations", udpipe.DEFAULT_ITERATIONS[stage]))
-        settings = udpipe.option_string(options[stage])
-        return graph.add(stage, label, plain_conllu(table, columns), settings, iterations, parent)
+    def runs(self) -> list[Run]:
+        return [run for setting in self.settings for run in self._runs.get(setting, ())]
 
-    return add("parser", udpipe.PARSER_COLUMNS, add("tagger", udpipe.TAGGER_COLUMNS, None))
+    def outline(self) -> Outline:
+        cells = (
+            setting.key(test.name)
+            | {"study": setting.study.name, "parser": setting.parser.name}
+            | {"rule": setting.condition.labels.get("rule")}
+            for setting in self.settings
+            for test in setting.tests
+        )
+        return Outline.of(cells, self._provenance())
 
+    def result(self, *, scored: bool) -> ExperimentResult:
+        spec = self._spec
+        result = ExperimentResult(spec.name, spec.description, title=spec.title, recipes=self._trials)
+        result.provenance = self._provenance()
+        result.jobs = [_job_row(job) for job in self.planner.graph.jobs.values()]
+        for study in self._studies:
+            result.notes += study.notes
+            result.repeats += [{"study": study.name} | row for row in study.repeats]
+            if scored:
+                tabulate([run for run in self.runs() if run.setting.study is study], self.planner, result)
+        if self._undecided and not scored:
+            result.notes.append("The pooled conditions' own jobs follow once the trials have chosen a recipe")
+        return result
 
-def _plan(study: Prepared, spec: Spec, graph: Graph) -> Iterator[Run]:
-    given = {"gold": udpipe.TAGGER_COLUMNS, "predicted": ("form",)}
-    texts = {(n, t): plain_conllu(test.table, given[t]) for n, test in study.tests.items() for t in spec.tags}
-    hashes = {
-        n: short_hash(plain_conllu(test.table, udpipe.PARSER_COLUMNS)) for n, test in study.tests.items()
-    }
-    presets, seeds = study.study.presets or spec.presets, study.study.seeds or spec.seeds
-    for preset, (condition, train), seed in product(presets, study.conditions.items(), seeds):
-        label = f"{study.name}, {condition}, {preset}" + (f", seed {seed}" if seed else "")
-        options = _options(spec, preset)
-        model = _train(graph, _shuffled(train.table, seed), label, options)
-        trained = {
-            "rules": " ".join(train.rule_files),
-            "tagger_options": udpipe.option_string(options["tagger"]),
-            "parser_options": model.options,
-            "udpipe": udpipe.udpipe_version(),
-            "harmonize": __version__,
-            "train_sha256": short_hash(model.data),
+    def _provenance(self) -> Row:
+        inputs = self._inputs
+        parsers = {setting.parser.label: setting.parser for setting in self.settings}
+        fingerprints = {parser.name: parser.fingerprint() for parser in parsers.values()}
+        return {
+            "versions": {
+                "harmonize": __version__,
+                "python": platform.python_version(),
+                "numpy": np.__version__,
+            }
+            | fingerprints,
+            "platform": platform.platform(),
+            "release": inputs.release_used,
+            "seeds": sorted({seed for setting in self.settings for seed in setting.seeds}),
+            "options": {label: parser.settings() for label, parser in parsers.items()},
+            "inputs": list(inputs.files.values()),
+            "rule_files": list(inputs.rule_files.values()),
+            "rules": inputs.rule_texts,
         }
-        for (test, tags), text in texts.items():
-            job = graph.add("parse", f"{label}: {test}, {tags} tags", text, tags, 1, model)
-            note = "; ".join(dict.fromkeys(train.notes + study.tests[test].notes))
-            provenance = trained | {"test_sha256": hashes[test], "note": note}
-            yield Run(condition, test, preset, tags, seed, job, provenance)
 
 
-def _export(study: Prepared, runs: list[Run], cache: Cache, folder: Path) -> None:
-    models = {f"{study.name}.{run.condition}.{run.preset}.seed{run.seed}": run.job.parent for run in runs}
-    for name, model in models.items():
-        if model and model.finished:
-            path = folder / (re.sub(r"[^\w.+-]+", "-", name) + ".udpipe")
-            write_file(path, cache.path(model.key, model.kind).read_bytes())
+def _parsers(spec: Spec, study: Study, may_run_commands: bool) -> list[Parser]:
+    presets, options = study.preset or spec.preset, spec.udpipe.model_dump()
+    parsers = [
+        p for name in spec.parser for p in open_parsers(name, presets, options, may_run=may_run_commands)
+    ]
+    if len({parser.label for parser in parsers}) < len(parsers):
+        raise HarmonizeError("two parsers have the same name; rename one's file")
+    return parsers
 
 
-def _job_row(job: Job, cache: Cache) -> Row:
-    seconds = cache.cpu_seconds(job.key) if job.finished else None
+def _settings(spec: Spec, study: PreparedStudy, parsers: list[Parser]) -> list[Setting]:
+    for parser, condition in product(parsers, study.conditions):
+        parser.check(condition.table)
+    seeds = study.spec.seeds or spec.seeds
+    return [
+        Setting(study, condition, parser, tags, seeds)
+        for parser, condition, tags in product(parsers, study.conditions, spec.tags)
+    ]
+
+
+def _job_row(job: Job) -> Row:
     return {
         "kind": job.kind,
         "job": job.label,
         "state": job.state,
-        "cpu_seconds": seconds,
+        "cpu_seconds": job.record.cpu_seconds if job.record else None,
         "error": job.error,
-    }
-
-
-def _provenance(spec: Spec, inputs: Inputs) -> Row:
-    return {
-        "versions": {
-            "harmonize": __version__,
-            "udpipe": udpipe.udpipe_version(),
-            "numpy": np.__version__,
-            "python": platform.python_version(),
-        },
-        "release": inputs.release or None,
-        "seeds": sorted({seed for study in spec.studies for seed in study.seeds or spec.seeds}),
-        "options": {p: _options(spec, p) for study in spec.studies for p in study.presets or spec.presets},
-        "inputs": list(inputs.files.values()),
-        "rules": inputs.rule_texts,
+        "platform": job.record.platform if job.record else None,
     }

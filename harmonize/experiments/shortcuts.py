@@ -1,13 +1,16 @@
-"""Specs for the common cases, which need no file."""
+"""The specs that the options of ``harmonize experiment`` stand for, when it is given no spec file.
+
+`pair_spec` is ``--source`` with ``--target``, and `matrix_spec` is ``--matrix``. Each builds the same
+`Spec` that a file would give, so the runner does not know the difference.
+"""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from harmonize.bundled_files import find_yaml
 from harmonize.errors import HarmonizeError
 from harmonize.experiments.inputs import Inputs
-from harmonize.experiments.spec import Data, Spec, Study
+from harmonize.experiments.spec import Data, Pooled, Spec, Study
 from harmonize.treebank.fetch import Progress
 
 
@@ -19,7 +22,7 @@ def pair_spec(
     suggest: bool = False,
     merge: bool = False,
     ablate: bool = False,
-    data: Path | None = None,
+    data: str | Path | None = None,
     release: str = "",
     on_download: Progress | None = None,
 ) -> Spec:
@@ -28,34 +31,70 @@ def pair_spec(
     Learning and merging use the target's train file, else its dev file. With neither, they use
     its odd-numbered sentences, and the even-numbered ones are the test.
     """
-    original, test = Data(str(source), "train"), Data(str(target), "test")
-    own = test
-    if suggest or merge:
-        splits = Inputs(release_folder=data, release=release, progress=on_download).splits(test)[1]
-        if split := next((split for split in ("train", "dev") if split in splits), None):
-            own = replace(test, split=split)
-        else:
-            own, test = replace(test, sentences="odd"), replace(test, sentences="even")
-    converted = replace(original, rules=tuple(find_yaml(name, "rules") for name in rules))
+    if ablate and not (rules or suggest):
+        raise HarmonizeError("--ablate needs --rules or --suggest")
+    inputs = Inputs.of(data, release=release, progress=on_download)
+    original, test = Data(data=str(source), split="train"), Data(data=str(target), split="test")
+    own, test = inputs.divide(test) if suggest or merge else (test, test)
+
     versions = {"original": original}
+    converted = original.changed(rules=_rule_files(rules))
     if rules:
         versions["converted"] = converted
     if suggest:
-        versions["suggested"] = replace(converted, suggest=own)
-    conditions: dict[str, tuple[Data, ...]] = {name: (each,) for name, each in versions.items()}
+        versions["suggested"] = converted.changed(suggest=own)
+
+    conditions: dict[str, tuple[Data, ...] | Pooled] = {name: (each,) for name, each in versions.items()}
     if merge:
-        merged = {f"merged-{name}".removesuffix("-original"): (each, own) for name, each in versions.items()}
-        conditions = {"target-only": (own,), **merged}
-    if ablate and len(versions) == 1:
-        raise HarmonizeError("--ablate needs --rules or --suggest")
-    study = Study(conditions, (test,), ablate=list(conditions)[-1] if ablate else "")
-    return Spec("experiment", (study,), release=release)
+        conditions = {"target-only": (own,)}
+        conditions |= {f"merged-{name}".removesuffix("-original"): (v, own) for name, v in versions.items()}
+    ablated = list(conditions)[-1] if ablate else ""
+    if merge:
+        # With no rules given, pooling learns its own, since converting is half of the question.
+        best_version = converted if rules and not suggest else converted.changed(suggest=own)
+        conditions["pooled"] = Pooled(pool=(original,), target=own)
+        conditions["pooled-converted"] = Pooled(pool=(best_version,), target=own)
+
+    a, b = inputs.treebank(original).name, inputs.treebank(test).name
+    name, title = f"{a}-to-{b}", f"A parser trained on {a}, tested on {b}"
+    if merge:
+        name, title = f"{a}-with-{b}", f"Does adding {a} help a parser for {b}?"
+    elif ablate:
+        name, title = f"{name}-ablation", f"Which rules help {a} to parse {b}?"
+    elif rules or suggest:
+        title = f"Does converting {a} help to parse {b}?"
+    study = Study(conditions=conditions, tests=(test,), ablate=ablated, train=a)
+    return Spec(name=name, title=title, studies=(study,), release=release)
 
 
-def matrix_spec(treebanks: Sequence[str | Path], *, data: Path | None = None) -> Spec:
-    """Train on each treebank and test on each. With ``data``, a language's name stands for its treebanks."""
-    names: list[str] = []
-    for name in map(str, treebanks):
-        of_language = sorted(data.glob(f"UD_{name}-*")) if data and name.replace("_", "").isalpha() else []
-        names += [folder.name for folder in of_language] or [name]
-    return Spec("matrix", (Study({}, (), matrix=tuple(Data(name, "train") for name in names)),))
+def matrix_spec(
+    treebanks: Sequence[str | Path],
+    *,
+    rules: Sequence[str | Path] = (),
+    suggest: bool = False,
+    data: str | Path | None = None,
+) -> Spec:
+    """Train on each treebank and test on each, also after ``rules``, or after rules learned for each pair.
+
+    A folder of treebanks stands for them all, and so does a language's name if ``data`` is given.
+    """
+    members = [member for name in treebanks for member in _members(str(name), data)]
+    matrix = tuple(Data(data=member, split="train") for member in members)
+    names = [Path(name).name.removeprefix("UD_") for name in treebanks]
+    return Spec(
+        name="-".join(["matrix", *names]),
+        title=f"Cross-treebank parsing: {', '.join(names)}",
+        studies=(Study(matrix=matrix, rules=_rule_files(rules), suggest=suggest),),
+    )
+
+
+def _members(name: str, data: str | Path | None) -> list[str]:
+    if inside := [str(folder) for folder in sorted(Path(name).glob("UD_*")) if folder.is_dir()]:
+        return inside
+    is_language = name.replace("_", "").isalpha()
+    of_language = sorted(Path(data).glob(f"UD_{name}-*")) if data and is_language else []
+    return [folder.name for folder in of_language] or [name]
+
+
+def _rule_files(names: Sequence[str | Path]) -> tuple[Path, ...]:
+    return tuple(find_yaml(name, "rules") for name in names)

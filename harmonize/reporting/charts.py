@@ -1,10 +1,17 @@
-"""One chart for every figure: a row per value, as a dot with its interval or as a bar from zero."""
+"""Where to draw values: in a chart with a row for each, or along one cell of a table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harmonize.reporting.tables import width
 
-ROW, TOP, CELL = 18, 6, 6.8
+# In pixels.
+ROW = 18
+TOP = 6  # above the first row
+CHARACTER = 6.8  # the mean width of one, in the charts' font
+GAP = 14  # between the plot and the text on either side
+
+MARGIN = 4  # per cent of a cell's width, left free at each end so that a dot there is whole
 
 
 @dataclass(frozen=True)
@@ -17,6 +24,8 @@ class Point:
 
 @dataclass(frozen=True)
 class Chart:
+    """Each point is a row: its label, a dot with its interval, and its text."""
+
     points: list[Point]
     low: float
     high: float
@@ -25,18 +34,18 @@ class Chart:
 
     @classmethod
     def around_zero(cls, points: list[Point]) -> "Chart":
-        values = [value for point in points for value in point.interval or (point.value,)]
-        low, high = min(0, *values), max(0, *values)
-        margin = (high - low) * 0.04 or 1
-        return cls(points, low - margin, high + margin, (0,), 240)
+        scale = Scale.around_zero([value for point in points for value in point.interval or (point.value,)])
+        return cls(points, scale.low, scale.high, (0,), 240)
 
     @property
     def left(self) -> int:
-        return round(CELL * max(width(point.label) for point in self.points)) + 14
+        return round(CHARACTER * max(width(point.label) for point in self.points)) + GAP
 
     @property
     def width(self) -> int:
-        return self.left + self.plot + round(CELL * max(width(point.text) for point in self.points)) + 14
+        return (
+            self.left + self.plot + round(CHARACTER * max(width(point.text) for point in self.points)) + GAP
+        )
 
     @property
     def bottom(self) -> int:
@@ -47,3 +56,21 @@ class Chart:
 
     def y(self, row: int) -> int:
         return TOP + ROW * row + ROW // 2
+
+
+@dataclass(frozen=True)
+class Scale:
+    """An axis that stretches with the cell that it is drawn in."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def around_zero(cls, values: Sequence[float]) -> "Scale":
+        low, high = min([0, *values]), max([0, *values])
+        return cls(low, high) if low < high else cls(-1, 1)
+
+    def at(self, value: float) -> str:
+        """The value's place, as a percentage for SVG."""
+        share = (value - self.low) / (self.high - self.low)
+        return f"{MARGIN + (100 - 2 * MARGIN) * share:.1f}%"

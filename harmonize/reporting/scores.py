@@ -22,7 +22,7 @@ def score_sections(scores: Scores) -> list[Section]:
 def comparison_sections(comparison: Comparison) -> list[Section]:
     rows = [
         {"metric": row["metric"].upper(), "A": row["a"], "B": row["b"]}
-        | _test(row)
+        | difference_cells(row)
         | {"B is": row["verdict"]}
         for row in comparison.rows()
     ]
@@ -50,7 +50,7 @@ def _confusions(systems: dict[str, Scores]) -> Section:
     return Section("Label confusions where the head is right", rows, "" if rows else "None.")
 
 
-def _test(row: Row) -> Row:
+def difference_cells(row: Row) -> Row:
     if row["difference"] is None:
         return dict.fromkeys(("change", "95% interval", "p"))
     interval = f"{row['low']:+.2f} to {row['high']:+.2f}"
@@ -80,7 +80,7 @@ def las_sections(result: ExperimentResult) -> Iterator[Section]:
         lines: list[Row] = [
             {key: row[key] for key in ("test", "tags", "condition")}
             | {"LAS": _las(row), "paper": row["published"] if row["tags"] == "gold" else None}
-            | _test(row)
+            | difference_cells(row)
             | {"verdict": _PLAINLY.get(row["verdict"], row["verdict"]), "against": row["baseline"]}
             for row in rows
         ]
@@ -92,41 +92,6 @@ def las_sections(result: ExperimentResult) -> Iterator[Section]:
 
 def _las(row: Row) -> str:
     return f"{row['las']:.2f}" + ("" if row["sd"] is None else f" ± {row['sd']:.2f}")
-
-
-def experiment_sections(result: ExperimentResult) -> list[Section]:
-    focus, others = [], []
-    for rows in grouped(result.relation_changes, "study", "preset", "test", "condition", "tags").values():
-        focus += [row for row in rows if row["focus"]]
-        if rows[0]["tags"] == result.summary[0]["tags"] and rows[0]["train"] != rows[0]["condition"]:
-            others += [row for row in rows if not row["focus"] and row["change"]][:TOP_MOVED]
-    relations = [
-        _relations("F1 of the converted relations", focus),
-        _relations("Other relations that moved most", others),
-    ]
-    return [*las_sections(result), *(section for section in relations if section.rows), *notes(result)]
-
-
-def _relations(title: str, rows: list[Row]) -> Section:
-    keys = ("test", "preset", "tags", "condition")
-    constant = {key: rows[0][key] for key in keys[1:] if len({row[key] for row in rows}) == 1}
-    table = [
-        {key: row[key] for key in (*keys, "relation") if key not in constant}
-        | {
-            "gold words": row["gold"],
-            "before": row["a"],
-            "after": row["b"],
-            "change": f"{row['change']:+.2f}",
-        }
-        | (
-            {"paper before": row["published_a"], "paper after": row["published_b"]}
-            if row["tags"] == "gold"
-            else {}
-        )
-        for row in rows
-    ]
-    settings = ", ".join(f"{key}: {value}" for key, value in constant.items())
-    return Section(f"{title} ({settings})" if settings else title, table)
 
 
 def notes(result: ExperimentResult) -> list[Section]:

@@ -14,10 +14,16 @@ import psutil
 import pytest
 
 import harmonize
-from tests.helpers import COMMAND, NORTH, SOUTH, TINY, cli, write
+from harmonize.parsers.fast.backend import FastParser
+from harmonize.parsers.interface import Call, JobError, Stage, Training
+from harmonize.parsers.udpipe import UDPipe
+from harmonize.treebank.reader import read
+from tests.helpers import COMMAND, NORTH, SOUTH, SOUTH_TEST, TINY, cli, write
 
 STUDY = f"tags: gold\nstudies: [{{conditions: {{a: {NORTH}, b: {SOUTH}}}, tests: {SOUTH}}}]\n"
 SLOW = TINY.replace("iterations: 1, hidden", "iterations: 9, hidden")
+DASK = Path(sys.executable).with_name("dask")
+LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
 
 def wait_for(condition):
@@ -32,7 +38,7 @@ def parser_trainers(process):
     found = []
     for child in psutil.Process(process.pid).children(recursive=True):
         try:
-            if "from_model" in Path(child.cwd(), "request").read_text():
+            if '"kind": "parser"' in Path(child.cwd(), "request").read_text():
                 found.append(child)
         except (OSError, psutil.Error):
             continue
@@ -111,16 +117,11 @@ def test_two_runs_share_a_cache_and_train_each_model_once():
 
 
 def test_a_cluster_gives_the_local_result_even_if_a_worker_dies(tmp_path, monkeypatch):
-    write("e.yaml", SLOW + STUDY)
+    write("e.yaml", "parser: [udpipe, fast]\n" + SLOW + STUDY)
     local = harmonize.run_experiment("e.yaml").scores
     shutil.rmtree("cache")
-    dask, own = Path(sys.executable).with_name("dask"), ("--host", "127.0.0.1", "--no-dashboard")
-    own += ("--dashboard-address", "127.0.0.1:0")
-    with started(dask, "scheduler", *own, "--port", "0", "--scheduler-file", "scheduler.json"):
-        address = json.loads(
-            wait_for(lambda: Path("scheduler.json").exists() and Path("scheduler.json").read_text())
-        )["address"]
-        worker = dask, "worker", address, *own, "--nthreads", "1", "--no-nanny"
+    with scheduler() as (_, address):
+        worker = DASK, "worker", address, *LOOPBACK, "--nthreads", "1", "--no-nanny"
         (tmp_path / "elsewhere").mkdir()
         with monkeypatch.context() as patch:  # the workers see neither the run's folder nor its cache
             patch.setenv("HARMONIZE_CACHE", str(tmp_path / "unused"))
@@ -141,3 +142,39 @@ def test_a_cluster_gives_the_local_result_even_if_a_worker_dies(tmp_path, monkey
     assert json.loads(output)["scores"] == local
     assert all(map(gone, trainers))
     assert not (tmp_path / "unused").exists()
+
+
+@contextmanager
+def scheduler():
+    with started(
+        DASK, "scheduler", *LOOPBACK, "--port", "0", "--scheduler-file", "scheduler.json"
+    ) as process:
+        file = Path("scheduler.json")
+        yield process, json.loads(wait_for(lambda: file.exists() and file.read_text()))["address"]
+
+
+def test_a_cluster_without_workers_says_so_and_a_lost_scheduler_gives_no_traceback():
+    write("e.yaml", TINY + STUDY)
+    with scheduler() as (process, address):
+        with pytest.raises(harmonize.HarmonizeError, match=r"has no workers\. Start one"):
+            harmonize.run_experiment("e.yaml", scheduler=address, wait_for_workers=0)
+        with started(*COMMAND, "experiment", "e.yaml", "--scheduler", address) as run:
+            assert any("has no workers; waiting" in line for line in run.stderr)
+            process.kill()
+            errors = run.communicate(timeout=60)[1]
+    assert (run.returncode, "Traceback" in errors) == (2, False)
+    assert f"error: lost the Dask scheduler at {address}" in errors
+
+
+def test_a_worker_with_another_version_refuses_the_job():
+    with pytest.raises(JobError, match=r"this worker has udpipe 1\.4.*but the run uses 1\.2"):
+        Call(UDPipe("udpipe", "quick"), Stage("tagger", b"", ""), None, "1.2").run(lambda steps: True)
+
+
+def test_the_fast_parser_stops_when_it_is_told_to():
+    parser, counted = FastParser("fast"), []
+    (stage,) = parser.stages(Training(read([SOUTH_TEST])), "gold")
+    parser.train(stage, None, lambda steps: counted.append(steps) or True)
+    assert counted == list(range(1, stage.steps + 1))
+    with pytest.raises(JobError, match="stopped"):
+        parser.train(stage, None, lambda steps: steps < 2)

@@ -1,17 +1,25 @@
+import csv
 import json
+import platform
+import re
+import subprocess
+import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from ufal import udpipe
 
 import harmonize
 from harmonize import HarmonizeError
-from harmonize.bundled_files import bundled_names
+from harmonize.bundled_files import bundled
+from harmonize.experiments.result import load_result
 from harmonize.experiments.shortcuts import matrix_spec, pair_spec
 from harmonize.experiments.spec import load_spec
-from tests.helpers import NORTH, SOUTH, SOUTH_TEST, TINY, cli, rule, sentence, write
+from harmonize.parsers.fast.backend import FastParser
+from tests.experiments.common import FAST, NORTH_TEST, OBL, fast, planned, spec
+from tests.helpers import NORTH, SOUTH, SOUTH_TEST, TINY, cells, cli, sentence, write
 
-OBL = rule("match: {w: {deprel: nmod, head: h}, h: {upos: VERB}}, set: {w: {deprel: obl}}")
 STUDY = f"""studies:
 - conditions: {{original: {NORTH}, converted: {{data: {NORTH}, rules: obl.yaml}}}}
   tests: [{SOUTH}]
@@ -21,14 +29,6 @@ STUDY = f"""studies:
 @pytest.fixture(autouse=True)
 def rules(isolated):
     write("obl.yaml", OBL)
-
-
-def jobs(spec, kind, **options):
-    return [
-        job["job"]
-        for job in harmonize.run_experiment(spec, dry_run=True, **options).jobs
-        if job["kind"] == kind
-    ]
 
 
 def test_the_whole_job_with_seeds_cache_and_exports():
@@ -65,87 +65,105 @@ def test_the_whole_job_with_seeds_cache_and_exports():
 
 
 def test_common_cases_need_no_spec_file():
-    assert (
-        "parser"
-        in cli("experiment", "--source", NORTH, "--target", SOUTH, "--rules", "obl.yaml", "--dry-run").out
-    )
-    merged = jobs(pair_spec(NORTH, SOUTH_TEST, suggest=True, merge=True), "parser")
-    assert [label.split(", ")[1] for label in merged] == ["target-only", "merged", "merged-suggested"]
-    assert (
-        sum(
-            "without" in label for label in jobs(pair_spec(NORTH, SOUTH, suggest=True, ablate=True), "parser")
-        )
-        == 3
-    )
-    assert len(jobs(matrix_spec(["Synthetic"], data=NORTH.parent), "parse", data=NORTH.parent)) == 8
+    listed = cli("experiment", "--source", NORTH, "--target", SOUTH, "--rules", "obl.yaml", "--dry-run").out
+    assert "Synthetic-North, converted, default" in listed
+    merged = pair_spec(NORTH, SOUTH_TEST, suggest=True, merge=True).studies[0]
+    assert list(merged.conditions) == [
+        "target-only",
+        "merged",
+        "merged-suggested",
+        "pooled",
+        "pooled-converted",
+    ]
+    assert (merged.conditions["target-only"][0].sentences, merged.tests[0].sentences) == ("odd", "even")
+    assert len(planned(matrix_spec(["Synthetic"], data=NORTH.parent), "parse", data=NORTH.parent)) == 8
 
 
-LONG, SHORT = (sentence(" / ".join(["w X 0 root"] + ["w X 1 dep"] * (size - 1))) for size in (11, 10))
+def test_one_experiment_compares_parsers_and_says_where_it_ran():
+    write("e.yaml", f"{TINY}tags: predicted\n{STUDY}")
+    shown = cli("experiment", "e.yaml", "--parser", "fast", "--parser", "udpipe", "-o", "out").out
+    result = load_result("out/e.json")
+    assert [(row["parser"], row["preset"], row["verdict"]) for row in result.summary] == [
+        ("fast", "", None),
+        ("fast", "", "better"),
+        ("udpipe", "quick", None),
+        ("udpipe", "quick", "better"),
+    ]
+    assert {row["parser"] for row in (*result.scores, *result.relations)} == {"fast", "udpipe"}
+    assert re.search(r"condition +fast parser +UDPipe, quick preset", shown)
+    assert {result.provenance["platform"], *(job["platform"] for job in result.jobs)} == {platform.platform()}
 
 
-def test_test_sentences_in_training_are_refused_unless_told():
-    write("train.conllu", LONG + SHORT + sentence("a X 0 root"))
-    write("test.conllu", SHORT + LONG + sentence("b X 0 root"))
-    spec = load_spec(write("e.yaml", TINY + "studies: [{conditions: {a: train.conllu}, tests: test.conllu}]"))
-    with pytest.raises(HarmonizeError, match=r"test.conllu:12: .*--overlap"):
-        harmonize.run_experiment(spec)
-    results = {
-        how: harmonize.run_experiment(spec.override(overlap=how))
-        for how in ("keep", "drop-test", "drop-train")
+def test_a_change_is_the_condition_less_its_baseline():
+    result = harmonize.run_experiment(write("e.yaml", f"{FAST}seeds: [1, 2]\n{STUDY}  relations: [det]\n"))
+    before, after = result.summary
+    las = {
+        name: [r["las"] for r in result.scores if r["condition"] == name]
+        for name in ("original", "converted")
     }
-    assert [result.scores[0]["words"] for result in results.values()] == [22, 11, 22]
-    assert len({result.scores[0]["train_sha256"] for result in results.values()}) == 2
-    assert [(row["short"], row["long"]) for row in results["keep"].repeats] == [(1, 1)]
-
-
-def test_test_sentences_in_the_rule_learning_data_are_refused():
-    write(
-        "e.yaml",
-        f"studies: [{{conditions: {{a: {{data: {NORTH}, suggest: {SOUTH_TEST}}}}}, tests: {SOUTH}}}]",
+    assert (before["las"], before["sd"]) == pytest.approx(
+        (np.mean(las["original"]), np.std(las["original"], ddof=1))
     )
-    with pytest.raises(HarmonizeError, match="rule-learning data"):
-        harmonize.run_experiment("e.yaml")
+    assert after["difference"] == pytest.approx(np.mean(las["converted"]) - np.mean(las["original"]))
+    changes = {row["relation"]: row for row in result.relation_changes}
+    assert (changes["obl"]["a"], changes["obl"]["b"] > 50) == (0, True)
+    assert [name for name, row in changes.items() if row["focus"]] == ["det"]
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        (sentence("a X 2 dep / b X 1 dep / c X 0 root", "# sent_id = bad\n"), "has a cycle"),
-        (sentence("a X 0 root / b X 0 root", "# sent_id = bad\n"), "has 2 roots"),
-        (
-            sentence(f"a X 0 root lemma={'é' * 128}", "# sent_id = bad\n"),
-            "has a lemma of more than 255 bytes",
-        ),
-        (
-            "".join(sentence(f"a{n} X 0 root lemma=a", "# sent_id = bad\n") for n in range(256)),
-            "has the lemma 'a'",
-        ),
-    ],
-    ids=range(4),
-)
-def test_a_sentence_that_udpipe_cannot_learn_is_named(text, cause):
-    with pytest.raises(HarmonizeError, match=f"train.conllu:2: sentence bad {cause}"):
-        harmonize.run_experiment(pair_spec(write("train.conllu", text), SOUTH))
+def test_a_parser_is_shown_no_trees_and_with_predicted_tags_no_tags(monkeypatch):
+    shown, parse = {}, FastParser.parse
+
+    def spy(self, model, text, tags, watch):
+        shown[tags] = [
+            {line.split(b"\t")[column] for line in text.splitlines() if line} for column in (3, 6, 7)
+        ]
+        return parse(self, model, text, tags, watch)
+
+    monkeypatch.setattr(FastParser, "parse", spy)
+    harmonize.run_experiment(fast(pair_spec(NORTH_TEST, SOUTH), tags=["gold", "predicted"]))
+    assert shown["predicted"] == [{b"_"}] * 3
+    assert (b"NOUN" in shown["gold"][0], shown["gold"][1:]) == (True, [{b"_"}] * 2)
 
 
-@pytest.mark.parametrize(
-    ("extra", "message"),
-    [
-        ("udpipe: {parser: {iteration: 2}}", "1: .*Did you mean 'iterations'"),
-        ("preset: quik", "1: .*Did you mean 'quick'"),
-        ("seed: 1", "1: .*Did you mean 'seeds'"),
-        ("seeds: [one]", "1: expected a whole number"),
-    ],
-)
-def test_a_mistake_in_a_spec(extra, message):
-    with pytest.raises(HarmonizeError, match=f"e.yaml:{message}"):
-        load_spec(write("e.yaml", f"{extra}\n{STUDY}"))
+def test_udpipe_experiments_do_not_import_numba():
+    script = f"""import sys, harmonize
+harmonize.run_experiment({str(write("e.yaml", "parser: [udpipe, fast]" + chr(10) + STUDY))!r}, dry_run=True)
+assert "numba" not in sys.modules"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
-def test_the_bundled_specs_load():
-    assert {name: bool(load_spec(name).studies) for name in bundled_names("experiments")} == dict.fromkeys(
-        ["demo", "merge", "paper", "suggested"], True
-    )
+@pytest.mark.parametrize("role", ["source", "target", "merged"])
+def test_a_treebank_without_forms_is_refused(role):
+    write("blank.conllu", sentence("_ NOUN 2 nsubj / _ VERB 0 root / . PUNCT 2 punct"))
+    train = {"source": "blank.conllu", "target": NORTH, "merged": f"[{NORTH}, blank.conllu]"}[role]
+    with pytest.raises(HarmonizeError, match=r"blank\.conllu: has '_' for its word forms"):
+        planned(
+            spec(f"conditions: {{a: {train}}}, tests: {'blank.conllu' if role == 'target' else SOUTH}", "")
+        )
+
+
+def test_english_esl_is_refused(ud):
+    with pytest.raises(HarmonizeError, match=r"en_esl-ud-train\.conllu: has '_'"):
+        planned(pair_spec("English-ESL", "English-PUD", data=ud), data=ud)
+
+
+def test_a_folder_is_split_by_its_files_names_in_any_case():
+    write("mine/Train.conllu", sentence("a X 0 root"))
+    write("mine/train2.conllu", sentence("b X 0 root"))
+    write("mine/Test.conllu", sentence("c X 0 root"))
+    harmonize.run_experiment(pair_spec("mine", "mine"), dry_run=True, export_data="d")
+    assert cells(Path("d/mine.original.train.conllu").read_text(), "form") == ["a", "b"]
+    assert cells(Path("d/mine.mine.test.conllu").read_text(), "form") == ["c"]
+
+
+def test_the_papers_experiment_with_the_fast_parser_is_as_good_as_with_udpipe(ud):
+    with (bundled("experiments") / "results" / "paper.tsv").open() as stream:
+        rows = [row for row in csv.DictReader(stream, delimiter="\t") if row["preset"] == "default"]
+    udpipe_las = {(row["condition"], row["test"], row["tags"]): float(row["las"]) for row in rows}
+    paper = load_spec("paper").override(parsers=["fast"], tags=["predicted"])
+    result = harmonize.run_experiment(paper.model_copy(update={"studies": paper.studies[:1]}), data=ud)
+    gaps = [row["las"] - udpipe_las[row["condition"], row["test"], row["tags"]] for row in result.scores]
+    assert (len(gaps), min(gaps) > -1.5, np.mean(gaps) > -0.5) == (4, True, True)
 
 
 def test_the_papers_experiment_shares_taggers_and_checks_its_inputs(ud):

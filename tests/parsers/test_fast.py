@@ -14,8 +14,9 @@ from harmonize.parsers.fast import DESCRIPTION_FILE, templates, transitions
 from harmonize.parsers.fast.folds import cross_validate
 from harmonize.parsers.fast.model import Trainer, train
 from harmonize.parsers.fast.saved import load_model, save_model
-from harmonize.parsers.fast.schedule import Pool, phases
+from harmonize.parsers.fast.schedule import phases
 from harmonize.parsers.fast.sequences import labeller_slots
+from harmonize.parsers.pooling import Pool
 from harmonize.scoring.evaluate import score
 from harmonize.treebank.reader import read
 from harmonize.treebank.table import concat
@@ -192,13 +193,13 @@ def test_cross_validation_finds_a_planted_label():
 def test_each_way_of_pooling_lets_a_small_target_win(recipe):
     target = SOUTH_TRAIN.take(np.arange(60))
     both = concat([NORTH_TRAIN, target])
-    pool = Pool(np.arange(both.sentences) >= NORTH_TRAIN.sentences, **recipe)
+    pool = Pool(NORTH_TRAIN.sentences, **recipe)
     plain, pooled = (score(SOUTH_TEST, train(both, pool=p).parse(SOUTH_TEST)).las for p in (None, pool))
     assert pooled > plain + 2
 
 
 def test_the_schedule_of_a_pool():
-    pool = Pool(np.array([False, False, True, True]), repeats=3, ending=True)
+    pool = Pool(2, repeats=3, ending=True)
     mixed, ending = (sorted(next(phase)) for phase in phases(np.array([0, 1, 3]), 100, pool, seed=0))
     assert (mixed, ending) == ([0, 1, 3, 3, 3], [3])
 

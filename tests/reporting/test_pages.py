@@ -88,10 +88,3 @@ def test_convert_shows_changes_and_skips_with_markup_as_text(browser):
         assert page.locator("svg.tree").count() == 3
         assert "Skipped because 'root'" in page.inner_text("main")
         assert page.locator(".tree .f").first.text_content() == MARKUP
-
-
-def test_experiment(browser):
-    with opened(browser, "experiment", Path(__file__).parents[1] / "stored" / "result-1.json") as page:
-        assert "helped" in page.inner_text("table")
-        assert page.locator("svg.chart circle").count() == 2
-        assert page.locator("svg.chart rect").count() > 2

@@ -8,6 +8,7 @@ import pytest
 
 import harmonize
 from harmonize import HarmonizeError
+from harmonize.experiments.shortcuts import pair_spec
 from harmonize.treebank.fetch import blob_id, pins
 from tests.helpers import NORTH, SOUTH, TINY, cli, sentence, write
 
@@ -31,7 +32,9 @@ def server(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             site.asked.append(self.path)
-            self.send_response(200 if self.path in site.pages else 404)
+            usual = 200 if self.path in site.pages else 404
+            self.send_response(site.faults.pop(0) if site.faults else usual)
+            self.send_header("Retry-After", "3600")
             self.end_headers()
             self.wfile.write(site.pages.get(self.path, b""))
 
@@ -39,7 +42,7 @@ def server(monkeypatch):
             pass
 
     with HTTPServer(("127.0.0.1", 0), Handler) as site:
-        site.pages, site.asked = {}, []
+        site.pages, site.asked, site.faults = {}, [], []
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv(
             "HARMONIZE_UD_URL", f"http://127.0.0.1:{site.server_port}/{{treebank}}/{{release}}"
@@ -108,3 +111,41 @@ def test_the_real_files_pass_their_pins(server, ud):
     path = ud / "UD_Chinese-HK" / "zh_hk-ud-test.conllu"
     server.pages["/UD_Chinese-HK/2.5"] = archive({f"top/{path.name}": path.read_bytes()})
     assert blob_id(harmonize.fetch("Chinese-HK")[0] / path.name) == pins("2.5")[path.name]
+
+
+def test_a_busy_server_is_asked_again(server, monkeypatch):
+    pauses = []
+    monkeypatch.setattr("urllib3.util.retry.time.sleep", pauses.append)
+    server.pages["/UD_X-A/2.5"] = archive({"top/xx_a-ud-test.conllu": TEXT})
+    server.faults = [429, 503, 500]
+    assert harmonize.fetch("X-A")[0].is_dir()
+    assert (len(server.asked), max(pauses)) == (4, 30)  # and not the hour that it asks for
+
+    server.faults = [502] * 9
+    with pytest.raises(HarmonizeError, match="answered 502 5 times; try again later"):
+        harmonize.fetch("X-B")
+
+
+def test_a_404_names_the_release_and_is_not_retried(server):
+    with pytest.raises(HarmonizeError, match=r"UD 2\.5 has no such treebank.*--release"):
+        harmonize.fetch("X-A")
+    assert len(server.asked) == 1
+
+
+def test_an_experiment_finds_a_treebank_in_the_release_it_was_fetched_in(server):
+    for release in ("2.16", "2.17"):
+        server.pages[f"/UD_X-A/{release}"] = archive(
+            {f"top/{f.name}": f.read_bytes() for f in NORTH.iterdir()}
+        )
+
+    def release_of(name, **settings):
+        return harmonize.run_experiment(pair_spec(name, SOUTH, **settings), dry_run=True).provenance[
+            "release"
+        ]
+
+    harmonize.fetch("X-A@2.17")
+    assert release_of("X-A") == "2.17"
+    assert release_of("UD_X-A", release="2.16") == release_of("X-A@2.16") == "2.16"
+    with pytest.raises(HarmonizeError, match=r"X-A@2\.16 or X-A@2\.17"):
+        release_of("X-A")
+    assert len(server.asked) == 2

@@ -14,9 +14,11 @@ from harmonize.errors import HarmonizeError
 from harmonize.parsers.fast import templates
 from harmonize.parsers.fast.attributes import NOBODY, Attribute, add_morphology, add_tags, encode_forms
 from harmonize.parsers.fast.perceptron import NO_CLASS, Perceptron, State, average
-from harmonize.parsers.fast.schedule import FOLDS, Pool, phases, table_bits
+from harmonize.parsers.fast.schedule import FOLDS, phases, table_bits
 from harmonize.parsers.fast.sequences import add_tree, classify, labeller_slots, tagger_slots
 from harmonize.parsers.fast.transitions import MOVES, attach
+from harmonize.parsers.interface import require_trees
+from harmonize.parsers.pooling import Pool
 from harmonize.treebank.arrays import Floats, Ints
 from harmonize.treebank.column import Column
 from harmonize.treebank.table import Table
@@ -107,7 +109,7 @@ class Trainer:
         self._sentences = np.arange(table.sentences)
         self._words = encode_forms(table)
         if pool:
-            self._words[:NOBODY, Attribute.treebank] = ~pool.in_target[table.sentence]
+            self._words[:NOBODY, Attribute.treebank] = table.sentence < pool.target_start
 
     def tagger(self, sentences: Ints | None = None) -> Perceptron:
         """A tagger trained on some sentences; by default on all."""
@@ -133,8 +135,7 @@ class Trainer:
     def parser(self, tagger: Perceptron | None = None, unseen_tags: Column | None = None) -> Model:
         """A model that parses with this tagger's tags, or without one with gold tags."""
         table, words = self._table, self._words
-        if not (trees := table.trees()).all():
-            raise table.fault(int(trees.argmin()))
+        require_trees(table)
         _add_annotation(words, table, unseen_tags)
 
         features = templates.PARSER + ("" if tagger else templates.PARSER_MORPHOLOGY)

@@ -27,6 +27,8 @@ PART_FACTORS = np.array(
 )
 SPREAD = np.uint64(0x9E3779B97F4A7C15)
 MOST_PARTS = len(PART_FACTORS)
+# Training waits mostly on memory, so a weight has two bytes. Real ones stay far below their limit.
+LARGEST_WEIGHT = 2**15 - 1
 PRECISION = 4  # averaged weights are rounded to this many steps per update
 
 
@@ -77,7 +79,7 @@ class Perceptron:
         # An update moves a score by the number of templates, so the margin grows with that number.
         # Half or twice as much does as well.
         margin = len(templates)
-        weights = np.zeros((BUCKET << bits) + len(classes), np.int32)
+        weights = np.zeros((BUCKET << bits) + len(classes), np.int16)
         return cls(templates, slots, classes, bits, margin, weights)
 
     def state(self, *, training: bool = False) -> State:
@@ -113,7 +115,7 @@ def average(state: State) -> None:
     for index in range(len(weights)):
         if weights[index] or state.timed_updates[index]:
             mean = weights[index] - state.timed_updates[index] / clock
-            weights[index] = min(max(round(PRECISION * mean), -32767), 32767)  # saved in two bytes
+            weights[index] = min(max(round(PRECISION * mean), -LARGEST_WEIGHT), LARGEST_WEIGHT)
 
 
 @inlined

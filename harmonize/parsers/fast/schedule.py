@@ -1,11 +1,11 @@
 """How long to train, and on which sentences in which order."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from harmonize.treebank.arrays import Bools, Ints
+from harmonize.parsers.pooling import Pool
+from harmonize.treebank.arrays import Ints
 
 # Accuracy levels off after about this many words have been seen, so a small treebank gets more epochs.
 WORDS_TO_SEE = 500_000
@@ -24,14 +24,9 @@ def table_bits(words: int) -> int:
     return min(max((8 * words).bit_length(), FEWEST_BITS), MOST_BITS)
 
 
-@dataclass(frozen=True)
-class Pool:
-    """Training data from two sources, of which the target is the one that will be parsed."""
-
-    in_target: Bools  # per sentence
-    repeats: int = 1  # how often an epoch visits each of the target's sentences
-    identifier: bool = False  # each side also gets weights of its own
-    ending: bool = False  # training ends with some epochs on the target alone
+def passes(words: int, pool: Pool | None) -> int:
+    """The epochs of all phases together."""
+    return epochs(words) + (ENDING_EPOCHS if pool and pool.ending else 0)
 
 
 def phases(sentences: Ints, words: int, pool: Pool | None, seed: int) -> list[Iterator[Ints]]:
@@ -43,6 +38,5 @@ def phases(sentences: Ints, words: int, pool: Pool | None, seed: int) -> list[It
 
     if pool is None:
         return [shuffles(sentences, epochs(words))]
-    target = sentences[pool.in_target[sentences]]
-    mixed = shuffles(np.concatenate([sentences, np.tile(target, pool.repeats - 1)]), epochs(words))
+    mixed, target = shuffles(pool.repeated(sentences), epochs(words)), pool.target_among(sentences)
     return [mixed, shuffles(target, ENDING_EPOCHS)] if pool.ending and len(target) else [mixed]
