@@ -5,6 +5,7 @@ import typer
 
 from harmonize.cli import common
 from harmonize.reporting.tables import Section, as_text
+from harmonize.results import Row
 
 
 def calibrate(
@@ -19,7 +20,8 @@ def calibrate(
     seed: Annotated[int, typer.Option(min=0, help="The random seed.")] = 0,
     output: common.FormatOption = common.Format.table,
 ) -> None:
-    """Measure how θ_pos varies with size and genre inside one treebank."""
+    """Measure how θ_pos varies with size and genre inside one treebank, to set its limits."""
+    from harmonize.detection.calibration import LIMIT_OPTIONS
     from harmonize.detection.calibration import calibrate as run
 
     result = run(
@@ -31,16 +33,20 @@ def calibrate(
         genres=genre or (),
         genre_pattern=genre_pattern,
     )
+    advice = ""
+    if result.limit is not None:
+        advice = f"To judge other treebanks by this one, give detect {LIMIT_OPTIONS[study]} {result.limit:g}"
+    rows = [_with_deviations(row) for row in result.rows()]
+    section = Section(f"Mean ± sd of {runs} runs, seed {seed}", rows, advice)
+    print(common.render(output, result.rows, lambda: as_text(section)), end="")
 
-    def text() -> str:
-        rows = [
-            {
-                key: f"{value:.3f} ± {row[f'{key}_sd']:.3f}" if f"{key}_sd" in row else value
-                for key, value in row.items()
-                if "_sd" not in key
-            }
-            for row in result.rows()
-        ]
-        return as_text(Section(f"Mean ± sd of {runs} runs, seed {seed}", rows))
 
-    print(common.render(output, result.rows, text), end="")
+def _with_deviations(row: Row) -> Row:
+    """Each measure and its standard deviation in one cell."""
+    cells = {}
+    for name, value in row.items():
+        if f"{name}_sd" in row:
+            cells[name] = f"{value:.3f} ± {row[f'{name}_sd']:.3f}"
+        elif not name.endswith("_sd"):
+            cells[name] = value
+    return cells

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from harmonize.detection.detect import Detection
+from harmonize.detection.result import Detection
 from harmonize.outputs import BASELINE, check_outputs, write_file
 from harmonize.yamltree import dump_yaml, read_yaml, require_version
 

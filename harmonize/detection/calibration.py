@@ -1,5 +1,6 @@
-"""The θ_pos paper's resampling studies, for setting thresholds on other data or another scheme."""
+"""The θ_pos paper's resampling studies, for setting its limits on other data or another scheme."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -7,18 +8,23 @@ from itertools import combinations
 import numpy as np
 
 from harmonize.detection.theta import MIN_SENTENCES
-from harmonize.detection.trigrams import theta, trigrams
+from harmonize.detection.trigrams import Trigrams, fully_tagged, theta
 from harmonize.errors import HarmonizeError, did_you_mean
 from harmonize.results import Row, Tabular
 from harmonize.treebank.arrays import Ints
-from harmonize.treebank.genres import find_genres
+from harmonize.treebank.genres import GENRE_COLUMNS, UNLABELLED, find_genres
 from harmonize.treebank.naming import one_treebank
 from harmonize.treebank.sources import Source
 
-FOLDS = (4, 5, 10, 20, 50, 100, 250, 500)
-MIN_FOLD = 20  # sentences
+FOLDS = (4, 5, 10, 20, 50, 100, 250, 500)  # the rows of the paper's Table 2
+MIN_FOLD = 20  # sentences in the smallest fold of that table
+# Sentences per sample in the paper's other studies.
+WITHIN_SENTENCES, BETWEEN_SENTENCES, MIXTURE_SENTENCES = 450, 500, 1000
+LIMIT_DEVIATIONS = 2  # a limit this many standard deviations above the mean passes 39 samples in 40
+# The studies that measure a limit, and the option of `detect` that takes it.
+LIMIT_OPTIONS = {"within": "--same-genre-limit", "between": "--other-genre-limit"}
 
-Draw = dict[tuple[str, str], dict[str, float]]  # one run: the measures for each pair of samples
+Run = dict[tuple[str, str], dict[str, float]]  # the measures for each pair of samples
 
 
 @dataclass(frozen=True)
@@ -29,103 +35,131 @@ class Calibration(Tabular):
     def rows(self) -> list[Row]:
         return self.results
 
+    @property
+    def limit(self) -> float | None:
+        """The limit that all the rows stay under, if the study measures one."""
+        return max(row["limit"] for row in self.results) if self.study in LIMIT_OPTIONS else None
+
 
 class Sampler:
+    """Draws sentences from the genres of one treebank, and counts their trigrams."""
+
     def __init__(
         self, source: Source, genres: Sequence[str], pattern: str | None, size: int | None, seed: int
     ) -> None:
         treebank = one_treebank(source)
-        self.table = treebank.read(("upos", "comments"))
-        self.grams, self.rng, self.size = trigrams(self.table), np.random.default_rng(seed), size
-        column = find_genres(treebank, self.table, pattern).per_sentence
-        found = {"all": np.arange(self.table.sentences)}
-        if column is not None:
-            found = {name: column.test(name.__eq__).nonzero()[0] for name in column.counts()}
+        table = treebank.read(("upos", *GENRE_COLUMNS))
+        self.trigrams = Trigrams(table)
+        self.size = size  # of each sample, if the user has set it
+        self._random = np.random.default_rng(seed)
+        tagged = fully_tagged(table).nonzero()[0]
+        found = {"all": tagged}
+        if (per_sentence := find_genres(treebank, table, pattern).per_sentence) is not None:
+            genre_of = per_sentence.take(tagged)
+            names = [name for name in genre_of.counts() if name != UNLABELLED]
+            found = {name: tagged[genre_of.test(name.__eq__)] for name in names}
         for name in genres:
             if name not in found:
                 raise HarmonizeError(f"{treebank.name} has no genre '{name}'. {did_you_mean(name, found)}")
-        self.genres = {name: found[name] for name in genres or found}
-        self.others = {name: rows for name, rows in found.items() if len(rows) < (size or MIN_SENTENCES)}
+        self.genres = {name: found[name] for name in genres or found}  # the sentences of each
+        self.small_genres = {name: each for name, each in found.items() if len(each) < (size or MIN_SENTENCES)}
 
-    def large(self, count: int, sentences: int) -> list[str]:
-        names = [name for name, rows in self.genres.items() if len(rows) >= sentences]
-        if len(names) < count:
-            sizes = ", ".join(f"{name} {len(rows)}" for name, rows in self.genres.items())
-            cause = f"this study needs {count} genre(s) of {sentences} sentences, and the data has: {sizes}"
+    def large_genres(self, needed: int, sentences: int) -> list[str]:
+        """The genres that have so many sentences. There must be at least ``needed``."""
+        names = [name for name, each in self.genres.items() if len(each) >= sentences]
+        if len(names) < needed:
+            sizes = ", ".join(f"{name} {len(each)}" for name, each in self.genres.items())
+            cause = f"this study needs {needed} genre(s) of {sentences} sentences, and the data has: {sizes}"
             raise HarmonizeError(f"{cause}. Lower --sentences, or give --genre-pattern")
         return names
 
-    def counts(self, sentences: Ints) -> Ints:
-        return np.bincount(self.grams.codes[self.table.rows_of(sentences)], minlength=len(self.grams.values))
+    def shuffled(self, genre: str) -> Ints:
+        return self._random.permutation(self.genres[genre])
 
-    def draw(self, genre: str, sentences: int, parts: int = 1) -> list[Ints]:
-        chosen = self.rng.permutation(self.genres[genre])[: sentences * parts]
-        return [self.counts(part) for part in np.split(chosen, parts)]
+    def draw(self, genre: str, sentences: int) -> Ints:
+        """The trigram counts of one sample."""
+        return self.trigrams.count(self.shuffled(genre)[:sentences])
+
+    def draw_two(self, genre: str, sentences: int) -> tuple[Ints, Ints]:
+        """The trigram counts of two samples that share no sentence."""
+        first, second = np.split(self.shuffled(genre)[: 2 * sentences], 2)
+        return self.trigrams.count(first), self.trigrams.count(second)
 
 
-def _size(sampler: Sampler) -> Draw:
+def _size(sampler: Sampler) -> Run:
     """Table 2. Its figures compare one fold with all the others pooled; its text says fold against fold."""
-    genre = sampler.large(1, sampler.size or FOLDS[0] * MIN_FOLD)[0]
-    chosen = sampler.rng.permutation(sampler.genres[genre])[: sampler.size]
-    whole, draw = sampler.counts(chosen), {}
-    for folds in (folds for folds in FOLDS if len(chosen) // folds >= MIN_FOLD):
-        size = len(chosen) // folds
-        fold, second = sampler.counts(chosen[:size]), sampler.counts(chosen[size : 2 * size])
+    genre = sampler.large_genres(1, max(sampler.size or 0, FOLDS[0] * MIN_FOLD))[0]
+    sentences = sampler.shuffled(genre)[: sampler.size]
+    whole = sampler.trigrams.count(sentences)
+    run = {}
+    for folds in FOLDS:
+        size = len(sentences) // folds
+        if size < MIN_FOLD:
+            break
+        fold = sampler.trigrams.count(sentences[:size])
+        next_fold = sampler.trigrams.count(sentences[size : 2 * size])
         rest = whole - fold
-        coverage = 100 * float(((fold > 0) & (rest > 0)).sum() / (rest > 0).sum())
-        measures = {"theta": theta(fold, rest), "coverage": coverage, "fold_to_fold": theta(fold, second)}
-        draw[f"{genre}, 1 of {folds} folds ({size} sentences)", "the rest"] = measures
-    return draw
+        run[f"{genre}, 1 of {folds} folds ({size} sentences)", "the rest"] = {
+            "theta": theta(fold, rest),
+            "coverage": 100 * float((fold[rest > 0] > 0).mean()),  # of the rest's distinct trigrams
+            "fold_to_fold": theta(fold, next_fold),
+        }
+    return run
 
 
-def _within(sampler: Sampler) -> Draw:
-    """Table 5: two halves of each genre."""
-    size = sampler.size or 450
-    return {(g, g): {"theta": theta(*sampler.draw(g, size, 2))} for g in sampler.large(1, 2 * size)}
+def _within(sampler: Sampler) -> Run:
+    """Table 5: two samples of each genre."""
+    size = sampler.size or WITHIN_SENTENCES
+    genres = sampler.large_genres(1, 2 * size)
+    return {(genre, genre): {"theta": theta(*sampler.draw_two(genre, size))} for genre in genres}
 
 
-def _between(sampler: Sampler) -> Draw:
+def _between(sampler: Sampler) -> Run:
     """Tables 7 and 8: each genre against each other."""
-    size = sampler.size or 500
-    samples = {genre: sampler.draw(genre, size)[0] for genre in sampler.large(2, size)}
+    size = sampler.size or BETWEEN_SENTENCES
+    samples = {genre: sampler.draw(genre, size) for genre in sampler.large_genres(2, size)}
     return {(a, b): {"theta": theta(samples[a], samples[b])} for a, b in combinations(samples, 2)}
 
 
-def _mixtures(sampler: Sampler) -> Draw:
+def _mixtures(sampler: Sampler) -> Run:
     """Table 9: mixtures of two genres against mixtures of other samples of them and of a third."""
-    size = sampler.size or 1000
-    first, second = sampler.large(2, 2 * size)[:2]
-    third = next(genre for genre in sampler.large(3, size) if genre not in (first, second))
-    base, test = {}, {third: sampler.draw(third, size)[0]}
-    for genre in (first, second):
-        base[genre], test[genre] = sampler.draw(genre, size, 2)
-    pairs = ((a, b) for a in _blends(test).items() for b in _blends(base).items())
-    return {(f"{x} (test)", f"{y} (base)"): {"theta": theta(a, b)} for (x, a), (y, b) in pairs}
-
-
-def _adulterants(sampler: Sampler) -> Draw:
-    """Table 10: two genres, with and without the small ones, against a third."""
-    size = sampler.size or 500
-    *mains, reference = sampler.large(3, size)[:3]
-    against = sampler.draw(reference, size)[0]
-    small = {f" + {genre}": sampler.counts(rows) for genre, rows in sampler.others.items()}
-    extras = (
-        {"": 0 * against} | small | ({" + all small genres": sum(small.values())} if len(small) > 1 else {})
-    )
-    blends = _blends({genre: sampler.draw(genre, size)[0] for genre in mains})
+    size = sampler.size or MIXTURE_SENTENCES
+    shared = sampler.large_genres(2, 2 * size)[:2]
+    third = next(genre for genre in sampler.large_genres(3, size) if genre not in shared)
+    base, test = {}, {third: sampler.draw(third, size)}
+    for genre in shared:
+        base[genre], test[genre] = sampler.draw_two(genre, size)
     return {
-        (x + y, reference): {"theta": theta(a + b, against)}
-        for x, a in blends.items()
-        for y, b in extras.items()
+        (f"{test_name} (test)", f"{base_name} (base)"): {"theta": theta(test_counts, base_counts)}
+        for test_name, test_counts in _mixed(test).items()
+        for base_name, base_counts in _mixed(base).items()
     }
 
 
-def _blends(samples: dict[str, Ints]) -> dict[str, Ints]:
+def _adulterants(sampler: Sampler) -> Run:
+    """Table 10: two genres, with and without the small ones, against a third."""
+    size = sampler.size or BETWEEN_SENTENCES
+    first, second, reference = sampler.large_genres(3, size)[:3]
+    against = sampler.draw(reference, size)
+    small = {f" + {genre}": sampler.trigrams.count(each) for genre, each in sampler.small_genres.items()}
+    additions = {"": np.zeros_like(against)} | small
+    if len(small) > 1:
+        additions[" + all small genres"] = np.sum(list(small.values()), axis=0)
+    mixtures = _mixed({genre: sampler.draw(genre, size) for genre in (first, second)})
+    return {
+        (name + addition, reference): {"theta": theta(counts + added, against)}
+        for name, counts in mixtures.items()
+        for addition, added in additions.items()
+    }
+
+
+def _mixed(samples: dict[str, Ints]) -> dict[str, Ints]:
+    """The pooled trigram counts of every choice of one or more samples."""
     subsets = (names for count in range(len(samples)) for names in combinations(samples, count + 1))
     return {"+".join(names): np.sum([samples[name] for name in names], axis=0) for names in subsets}
 
 
-STUDIES: dict[str, Callable[[Sampler], Draw]] = {
+STUDIES: dict[str, Callable[[Sampler], Run]] = {
     "size": _size,
     "within": _within,
     "between": _between,
@@ -148,12 +182,15 @@ def calibrate(
     if study not in STUDIES:
         raise HarmonizeError(f"unknown study '{study}'. {did_you_mean(study, STUDIES)}")
     sampler = Sampler(source, genres, genre_pattern, sentences, seed)
-    draws = [STUDIES[study](sampler) for _ in range(runs)]
+    all_runs = [STUDIES[study](sampler) for _ in range(runs)]
     rows = []
-    for (a, b), measures in draws[0].items():
+    for (a, b), measures in all_runs[0].items():
         row: Row = {"a": a, "b": b}
         for name in measures:
-            values = [draw[a, b][name] for draw in draws]
+            values = [run[a, b][name] for run in all_runs]
             row |= {name: float(np.mean(values)), f"{name}_sd": float(np.std(values))}
+        if study in LIMIT_OPTIONS:
+            highest = row["theta"] + LIMIT_DEVIATIONS * row["theta_sd"]
+            row["limit"] = math.ceil(100 * highest) / 100  # rounded up, to be typed
         rows.append(row)
     return Calibration(study, rows)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,9 +11,10 @@ from harmonize.detection.language import Language
 from harmonize.treebank.arrays import Ints
 from harmonize.treebank.ud_standard import BLANK, base_relation
 
-MIN_WORDS = 30  # seen in those that use it, and expected in each that lacks it
-EXAMPLES = 5
-EMPTY = 0.02  # the share of filled cells below which a column counts as empty
+MIN_WORDS = 30  # seen in those that use it, and expected in each that lacks it: chance cannot explain that
+STRAY = 0.02  # a column or punctuation that has under this part of its usual size is as good as missing
+LEMMAS_IN_SUMMARY, LEMMAS_IN_EXAMPLES = 2, 5
+_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel")
 
 
 @dataclass(frozen=True)
@@ -27,82 +29,105 @@ class Gap:
     examples: list[str] = field(default_factory=list)
 
 
+class _Usage(NamedTuple):
+    kind: str
+    item: str
+    counts: Ints  # for each treebank, its words that have the item
+    chances: Ints  # for each treebank, its words that could have had it
+
+
 def compare_inventories(language: Language, drafts: Sequence[FindingDraft]) -> list[Gap]:
+    gaps = [_gap(language, usage) for usage in _usages(language) if usage.item != BLANK]
+    return [*filter(None, gaps), *_lemma_gaps(language, drafts)]
+
+
+def _usages(language: Language) -> Iterator[_Usage]:
     sizes = np.diff(language.bounds)
-    gaps: list[Gap | None] = []
-    filled = {}
-    for name in ("form", "lemma", "upos", "xpos", "feats", "deprel"):
-        counts = np.add.reduceat(
-            language.table[name].test(BLANK.__ne__), language.bounds[:-1], dtype=np.int64
-        )
-        filled[name] = sizes * (counts > EMPTY * sizes)
-        gaps.append(_gap(language, "empty column", name.upper(), counts * (filled[name] > 0), sizes))
-    for tag, counts in _by_value(language, "upos").items():
+    filled = {}  # by column: each treebank's words that have a value, or 0 if the column is empty
+    for column in _COLUMNS:
+        has_value = language.table[column].test(BLANK.__ne__)
+        counts = np.add.reduceat(has_value, language.bounds[:-1], dtype=np.int64)
+        filled[column] = np.where(counts > STRAY * sizes, counts, 0)
+        yield _Usage("empty column", column.upper(), filled[column], sizes)
+
+    for tag, counts in _counts_by_value(language, "upos").items():
         if tag == "PUNCT":
-            counts = counts * (counts > EMPTY * sizes * (counts / sizes).max())
-        gaps.append(_gap(language, "punctuation" if tag == "PUNCT" else "tag", tag, counts, filled["upos"]))
-    relations = _by_value(language, "udeprel")
-    gaps += [_gap(language, "relation", name, counts, filled["deprel"]) for name, counts in relations.items()]
-    for name, counts in _by_value(language, "deprel").items():
-        if ":" in name and counts.any():
-            gaps.append(_gap(language, "subtype", name, counts, relations[base_relation(name)]))
-    features, values = _features(language)
-    gaps += [_gap(language, "feature", name, counts, filled["feats"]) for name, counts in features.items()]
-    for name, counts in values.items():
-        gaps.append(_gap(language, "feature value", name, counts, features[name.partition("=")[0]]))
-    return [gap for gap in gaps if gap and gap.item != BLANK] + list(_lemmas(language, drafts))
+            usual = sizes * (counts / sizes).max()
+            yield _Usage("punctuation", tag, np.where(counts > STRAY * usual, counts, 0), filled["upos"])
+        else:
+            yield _Usage("tag", tag, counts, filled["upos"])
+
+    relations = _counts_by_value(language, "udeprel")
+    for relation, counts in relations.items():
+        yield _Usage("relation", relation, counts, filled["deprel"])
+    for label, counts in _counts_by_value(language, "deprel").items():
+        if ":" in label and counts.any():
+            yield _Usage("subtype", label, counts, relations[base_relation(label)])
+
+    # Unlike a blank tag or label, a blank FEATS cell is an annotation, so every word is a chance.
+    with_features = np.where(filled["feats"] > 0, sizes, 0)
+    for feature, values in _counts_by_feature(language).items():
+        total = np.sum(list(values.values()), axis=0)
+        yield _Usage("feature", feature, total, with_features)
+        for item, counts in values.items():
+            yield _Usage("feature value", item, counts, total)
 
 
-def _by_value(language: Language, name: str) -> dict[str, Ints]:
+def _counts_by_value(language: Language, attribute: str) -> dict[str, Ints]:
     """For each value of an attribute, its count in each treebank."""
-    return dict(zip(language[name].values, language.counts(name).T, strict=True))
+    return dict(zip(language[attribute].values, language.counts(attribute).T, strict=True))
 
 
-def _features(language: Language) -> tuple[dict[str, Ints], dict[str, Ints]]:
-    column = language.table["feats"]
-    counts = language.counts("feats").T
-    cells: dict[str, list[int]] = {}
-    for code, cell in enumerate(column.values):
-        for item in cell.split("|") if cell != BLANK else ():
-            cells.setdefault(item, []).append(code)
-    values = {item: counts[codes].sum(axis=0) for item, codes in cells.items()}
-    features: dict[str, Ints] = {}
-    for item, each in values.items():
-        features[item.partition("=")[0]] = features.get(item.partition("=")[0], 0) + each
-    return features, values
+def _counts_by_feature(language: Language) -> dict[str, dict[str, Ints]]:
+    """For each feature and each of its items, such as ``Case=Nom``, the count in each treebank."""
+    cells_with: dict[str, list[int]] = {}
+    for code, cell in enumerate(language.table["feats"].values):
+        for item in cell.split("|"):
+            cells_with.setdefault(item, []).append(code)
+    cell_counts = language.counts("feats")
+    features: dict[str, dict[str, Ints]] = {}
+    for item, codes in cells_with.items():
+        features.setdefault(item.partition("=")[0], {})[item] = cell_counts[:, codes].sum(axis=1)
+    return features
 
 
-def _gap(language: Language, kind: str, item: str, counts: Ints, chances: Ints) -> Gap | None:
-    """``chances`` is the number of words in each treebank that could have had the item."""
-    used = counts > 0
-    if counts.sum() < MIN_WORDS:
+def _gap(language: Language, usage: _Usage) -> Gap | None:
+    kind, item, counts, chances = usage
+    total = int(counts.sum())
+    if total < MIN_WORDS:
         return None
-    absent = ~used & (chances * counts.sum() >= MIN_WORDS * max(chances[used].sum(), 1))
-    if not absent.any():
+    uses = counts > 0
+    expected = chances * total / max(chances[uses].sum(), 1)
+    lacks = ~uses & (expected >= MIN_WORDS)
+    if not lacks.any():
         return None
-    users, lacking = ([language.names[bank] for bank in chosen.nonzero()[0]] for chosen in (used, absent))
-    only = "only " if len(users) == 1 else ""
-    summary = f"{kind} {item}: {only}in {', '.join(users)}; never in {', '.join(lacking)}"
-    if kind in ("empty column", "punctuation"):
-        lack = f"the {item} column is empty" if kind == "empty column" else "punctuation is missing"
-        summary = f"{lack} in {', '.join(lacking)}"
-    return Gap(language.name, kind, item, users, lacking, int(counts.sum()), summary)
+    users = [language.names[number] for number in uses.nonzero()[0]]
+    lacking = [language.names[number] for number in lacks.nonzero()[0]]
+    if kind == "empty column":
+        summary = f"the {item} column is empty in {', '.join(lacking)}"
+    elif kind == "punctuation":
+        summary = f"punctuation is missing in {', '.join(lacking)}"
+    else:
+        only = "only " if len(users) == 1 else ""
+        summary = f"{kind} {item}: {only}in {', '.join(users)}; never in {', '.join(lacking)}"
+    return Gap(language.name, kind, item, users, lacking, total, summary)
 
 
-def _lemmas(language: Language, drafts: Sequence[FindingDraft]) -> Iterator[Gap]:
+def _lemma_gaps(language: Language, drafts: Sequence[FindingDraft]) -> Iterator[Gap]:
     """For each pair, the sum of the lemma findings that set them against each other."""
+    lemma_drafts = [(draft, draft.counts) for draft in drafts if draft.choice.kind == "lemma"]
     for a, b in language.pairs:
         words, examples = 0, []
-        for draft in (draft for draft in drafts if draft.choice.kind == "lemma"):
-            first, second = draft.side_of(a), draft.side_of(b)
-            if first is not None and second is not None and first != second:
-                words += int(draft.counts[first, a] + draft.counts[second, b])
-                examples += [
-                    f"{word[0]}: {both[first]} / {both[second]}" for word, both in draft.listed.items()
-                ]
+        for draft, counts in lemma_drafts:
+            side_a, side_b = draft.side_of(a), draft.side_of(b)
+            if side_a is None or side_b is None or side_a == side_b:
+                continue
+            words += int(counts[side_a, a] + counts[side_b, b])
+            for (form, *_), lemmas in draft.listed.items():
+                examples.append(f"{form}: {lemmas[side_a]} / {lemmas[side_b]}")
         if words >= MIN_WORDS:
             names = [language.names[a], language.names[b]]
-            summary = f"{' and '.join(names)} lemmatise shared forms differently ({'; '.join(examples[:2])})"
-            yield Gap(
-                language.name, "lemmas", " / ".join(names), names, [], words, summary, examples[:EXAMPLES]
-            )
+            shown = "; ".join(examples[:LEMMAS_IN_SUMMARY])
+            summary = f"{' and '.join(names)} lemmatise shared forms differently ({shown})"
+            item = " / ".join(names)
+            yield Gap(language.name, "lemmas", item, names, [], words, summary, examples[:LEMMAS_IN_EXAMPLES])

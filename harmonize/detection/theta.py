@@ -1,24 +1,59 @@
 """θ_pos for each pair of treebanks, with its limit, its verdict and where it comes from."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import combinations, product
 from statistics import fmean
 
 import numpy as np
 
 from harmonize.detection.language import Language
-from harmonize.detection.trigrams import contributions, theta, trigrams
+from harmonize.detection.trigrams import Trigrams, contributions, fully_tagged, theta
+from harmonize.errors import HarmonizeError
 from harmonize.results import Row
-from harmonize.treebank.arrays import Ints
+from harmonize.treebank.arrays import Floats, Ints
 from harmonize.treebank.genres import UNLABELLED, Genres, find_genres
-from harmonize.treebank.table import Table
-from harmonize.treebank.ud_standard import BLANK
+from harmonize.treebank.naming import Treebank
 
-MIN_SENTENCES = 400
-SAME_GENRE, OTHER_GENRE, HARD_LIMIT, ALLOWANCE = 0.5, 2.0, 4.0, 2.0
+MIN_SENTENCES = 400  # the paper's: in a smaller sample, chance alone can pass the limit for one genre
 TOLERANCE = 1e-9  # with one genre a side, the value and the limit can be the same number
-TOP = 10
+TOP_TRIGRAMS = 10  # listed for each treebank and each pair, as in the paper's tables
+
+
+@dataclass(frozen=True)
+class ThetaSettings:
+    """The limits are the paper's, unless `calibrate` has measured others."""
+
+    same_genre: float = 0.5
+    """Two consistent samples of one genre are at most this far apart."""
+    other_genre: float = 2.0
+    """Two consistent samples of different genres are at most this far apart."""
+    allowance: bool = False
+    """Keep the adulterant genres and raise the limit by `other_genre`, as the paper does."""
+    genre_pattern: str | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 < self.same_genre <= self.other_genre < math.inf:
+            raise HarmonizeError(
+                f"the θ_pos limit for the same genre ({self.same_genre:g}) must be above 0, "
+                f"and at most that for other genres ({self.other_genre:g})"
+            )
+
+    @property
+    def ceiling(self) -> float:
+        """The highest limit that any genres can give, with the allowance."""
+        return 2 * self.other_genre
+
+    def ideal(self, genre_a: str, genre_b: str) -> float:
+        return self.same_genre if genre_a == genre_b else self.other_genre
+
+    def limit(self, genre_pairs: Iterable[tuple[str, str, float]]) -> float:
+        """From each pair of genres and its θ_pos: the lesser of the ideal mean and the observed mean."""
+        pairs = list(genre_pairs)
+        ideal = fmean(self.ideal(genre_a, genre_b) for genre_a, genre_b, _ in pairs)
+        observed = fmean(value for _, _, value in pairs)
+        return min(ideal, observed)
 
 
 @dataclass
@@ -33,148 +68,159 @@ class ThetaPair:
     theta_without_adulterants: float | None = None
     crude_limit: float | None = None
     adulterants: list[str] = field(default_factory=list)
-    genre_pairs: list[Row] = field(default_factory=list)
+    genre_pairs: list[Row] = field(default_factory=list)  # those furthest above their limit first
     trigrams: list[Row] = field(default_factory=list)  # those that contribute most
 
 
 @dataclass(frozen=True)
 class Sample:
     sentences: int
-    counts: Ints
+    counts: Ints  # of each trigram; there is one trigram for each word
+
+    @property
+    def percents(self) -> Floats:
+        return 100 * self.counts / self.counts.sum()
 
     def too_small_for(self, other: "Sample") -> bool:
-        """The paper's two size constraints."""
-        words = int(self.counts.sum()) * other.sentences
-        return self.sentences < MIN_SENTENCES or words < MIN_SENTENCES * int(other.counts.sum())
+        """The paper's two size constraints: in sentences, and in sentences as long as the other's."""
+        their_length = other.counts.sum() / other.sentences
+        return bool(self.sentences < MIN_SENTENCES or self.counts.sum() < MIN_SENTENCES * their_length)
 
 
 @dataclass(frozen=True)
 class Profile:
-    name: str
+    """One treebank's tagged sentences."""
+
+    treebank: Treebank
     whole: Sample
     genres: Genres
-    by_genre: dict[str, Sample]
+    genre_sizes: dict[str, int]  # in sentences; empty if the treebank cannot be split
+    large_genres: dict[str, Sample]  # the others are adulterants whatever they are compared with
+
+    def genres_for(self, other: "Profile") -> dict[str, Ints]:
+        """The trigram counts of each genre that is large enough to compare with another treebank."""
+        samples = self.large_genres.items()
+        return {genre: sample.counts for genre, sample in samples if not sample.too_small_for(other.whole)}
 
 
-def genre_limit(a: str, b: str) -> float:
-    return SAME_GENRE if a == b else OTHER_GENRE
+def measure_theta(language: Language, settings: ThetaSettings) -> tuple[list[ThetaPair], dict[str, Row]]:
+    """The pairs; and by treebank, its genres and its most frequent trigrams."""
+    trigrams = Trigrams(language.table)
+    profiles = []
+    first_sentence = 0  # of each treebank in turn, in the language's table
+    for treebank, table in zip(language.treebanks, language.tables, strict=True):
+        tagged = fully_tagged(table).nonzero()[0]
+        if len(tagged):
+            genres = find_genres(treebank, table, settings.genre_pattern)
+            profiles.append(_profile(treebank, genres, trigrams, tagged, first_sentence))
+        first_sentence += table.sentences
+    pairs = [_compare(language.name, a, b, trigrams, settings) for a, b in combinations(profiles, 2)]
+    return pairs, {profile.treebank.name: _describe(profile, trigrams) for profile in profiles}
 
 
-def overall_limit(genre_pairs: Iterable[tuple[str, str, float]]) -> float:
-    """Θ_pos from each pair of genres and its θ_pos: the least of the ideal mean, the observed mean and 2."""
-    pairs = list(genre_pairs)
-    return min(
-        fmean(genre_limit(a, b) for a, b, _ in pairs), fmean(value for *_, value in pairs), OTHER_GENRE
-    )
+def _profile(
+    treebank: Treebank, genres: Genres, trigrams: Trigrams, tagged: Ints, first_sentence: int
+) -> Profile:
+    def sample(sentences: Ints) -> Sample:
+        return Sample(len(sentences), trigrams.count(first_sentence + sentences))
+
+    if genres.per_sentence is None:
+        return Profile(treebank, sample(tagged), genres, {}, {})
+    genre_of = genres.per_sentence.take(tagged)
+    sizes = dict(sorted(genre_of.counts().items()))
+    large = {
+        genre: sample(tagged[genre_of.test(genre.__eq__)])
+        for genre, size in sizes.items()
+        if size >= MIN_SENTENCES and genre != UNLABELLED
+    }
+    return Profile(treebank, sample(tagged), genres, sizes, large)
 
 
-def measure_theta(
-    language: Language, *, genre_pattern: str | None = None, allowance: bool = False
-) -> tuple[list[ThetaPair], list[Row]]:
-    """The pairs, and for each treebank its genres and its most frequent trigrams."""
-    grams = trigrams(language.table)
-    profiles = {}
-    for number, codes in enumerate(np.split(grams.codes, language.bounds[1:-1])):
-        treebank, table = language.treebanks[number], language.tables[number]
-        if table["upos"].test(BLANK.__ne__).any():
-            genres = find_genres(treebank, table, genre_pattern)
-            profiles[number] = _profile(treebank.name, table, genres, codes, len(grams.values))
-    pairs = [
-        _compare(language.name, profiles[a], profiles[b], grams.values, allowance)
-        for a, b in language.pairs
-        if a in profiles and b in profiles
-    ]
-    return pairs, [_describe(language.name, profile, grams.values) for profile in profiles.values()]
+def _top(values: Floats, trigrams: Trigrams) -> list[int]:
+    """The codes of the trigrams with the highest positive values, in alphabetical order on a tie."""
+    cutoff = np.sort(values)[-TOP_TRIGRAMS:][0]
+    leading = ((values >= cutoff) & (values > 0)).nonzero()[0].tolist()
+    return sorted(leading, key=lambda code: (-values[code], trigrams.names[code]))[:TOP_TRIGRAMS]
 
 
-def _profile(name: str, table: Table, genres: Genres, codes: Ints, size: int) -> Profile:
-    by_genre = {}
-    if (column := genres.per_sentence) is not None:
-        order = column.codes.repeat(table.lengths).argsort(kind="stable")
-        words = np.bincount(column.codes, table.lengths).astype(np.int64)
-        parts = zip(
-            column.values, np.bincount(column.codes), np.split(codes[order], words.cumsum()[:-1]), strict=True
-        )
-        # A genre this small is an adulterant whatever it is compared with, so its trigrams are never used.
-        by_genre = {
-            genre: Sample(
-                int(count), np.bincount(part, minlength=size) if count >= MIN_SENTENCES else part[:0]
-            )
-            for genre, count, part in sorted(parts, key=lambda part: part[0])
-        }
-    return Profile(name, Sample(table.sentences, np.bincount(codes, minlength=size)), genres, by_genre)
-
-
-def _top(values: Ints, names: list[str]) -> list[int]:
-    leading = np.argsort(-values)[: 3 * TOP].tolist()
-    return sorted(
-        (code for code in leading if values[code] > 0), key=lambda code: (-values[code], names[code])
-    )[:TOP]
-
-
-def _describe(language: str, profile: Profile, names: list[str]) -> Row:
-    counts = profile.whole.counts
-    top = [
-        {"trigram": names[code], "percent": float(100 * counts[code] / counts.sum())}
-        for code in _top(counts, names)
-    ]
-    genres = {name: sample.sentences for name, sample in profile.by_genre.items()}
-    return {"language": language, "name": profile.name, "genres": genres} | {
+def _describe(profile: Profile, trigrams: Trigrams) -> Row:
+    percents = profile.whole.percents
+    return {
+        "genres": profile.genre_sizes,
         "genre_source": profile.genres.source,
-        "top_trigrams": top,
+        "top_trigrams": [
+            {"trigram": trigrams.names[code], "percent": float(percents[code])}
+            for code in _top(percents, trigrams)
+        ],
     }
 
 
-def _compare(language: str, a: Profile, b: Profile, names: list[str], allowance: bool) -> ThetaPair:
+def _compare(language: str, a: Profile, b: Profile, trigrams: Trigrams, settings: ThetaSettings) -> ThetaPair:
     parts = contributions(a.whole.counts, b.whole.counts)
-    pair = ThetaPair(language, a.name, b.name, float(parts.sum()))
-    percent = [100 * side.whole.counts / side.whole.counts.sum() for side in (a, b)]
+    pair = ThetaPair(language, a.treebank.name, b.treebank.name, float(parts.sum()))
+    percents_a, percents_b = a.whole.percents, b.whole.percents
     pair.trigrams = [
-        {"trigram": names[code], "contribution": float(parts[code])}
-        | {"percent_a": float(percent[0][code]), "percent_b": float(percent[1][code])}
-        for code in _top(parts, names)
+        {
+            "trigram": trigrams.names[code],
+            "contribution": float(parts[code]),
+            "percent_a": float(percents_a[code]),
+            "percent_b": float(percents_b[code]),
+        }
+        for code in _top(parts, trigrams)
     ]
-    if small := [one.name for one, other in ((a, b), (b, a)) if one.whole.too_small_for(other.whole)]:
-        pair.reason = f"too little data in {' and '.join(small)}"
-        return pair
-    _set_limit(pair, a, b, allowance)
-    if pair.theta <= SAME_GENRE:
-        pair.verdict, pair.reason = "consistent", f"at most {SAME_GENRE}, whatever the genres"
-    elif pair.theta >= HARD_LIMIT:
-        pair.verdict, pair.reason = "inconsistent", f"at least {HARD_LIMIT}, whatever the genres"
-    elif pair.limit is not None and pair.theta_without_adulterants is not None:
-        trimmed = bool(pair.adulterants) and not allowance
-        value = pair.theta_without_adulterants if trimmed else pair.theta
-        within = value <= pair.limit + TOLERANCE
-        pair.verdict = "consistent" if within else "inconsistent"
-        pair.reason = f"{'within' if within else 'above'} the limit for their genres"
-        pair.reason += f" ({value:.3f} without small genres)" if trimmed else ""
+    too_small = [one.treebank.name for one, other in ((a, b), (b, a)) if one.whole.too_small_for(other.whole)]
+    if too_small:
+        pair.reason = f"too little data in {' and '.join(too_small)}"
+    elif a.treebank.language != b.treebank.language:
+        pair.reason = "the limits hold only within one language"
     else:
-        unsplit = [side.name for side in (a, b) if not side.by_genre]
-        pair.reason = (
-            f"{' and '.join(unsplit)} cannot be split by genre" if unsplit else "no genre is large enough"
-        )
-        if a.genres.listed and b.genres.listed:
-            pair.crude_limit = fmean(genre_limit(*two) for two in product(a.genres.listed, b.genres.listed))
-            pair.reason += f"; crude limit {pair.crude_limit:.2f}"
+        _compare_genres(pair, a, b, settings)
+        _judge(pair, a, b, settings)
     return pair
 
 
-def _set_limit(pair: ThetaPair, a: Profile, b: Profile, allowance: bool) -> None:
-    usable = [
-        {g: s.counts for g, s in one.by_genre.items() if g != UNLABELLED and not s.too_small_for(other.whole)}
-        for one, other in ((a, b), (b, a))
-    ]
-    if not all(usable):
+def _compare_genres(pair: ThetaPair, a: Profile, b: Profile, settings: ThetaSettings) -> None:
+    """Set the pair's limit, if both treebanks have a genre that is large enough."""
+    genres_a, genres_b = a.genres_for(b), b.genres_for(a)
+    if not genres_a or not genres_b:
         return
-    sides = zip((a, b), usable, strict=True)
-    pair.adulterants = [
-        f"{side.name}: {genre}" for side, kept in sides for genre in side.by_genre if genre not in kept
-    ]
-    values = [(x, y, theta(usable[0][x], usable[1][y])) for x, y in product(*usable)]
-    values.sort(key=lambda item: genre_limit(*item[:2]) - item[2])
-    pair.genre_pairs = [
-        {"a": x, "b": y, "theta": value, "limit": genre_limit(x, y)} for x, y, value in values
-    ]
-    pair.limit = overall_limit(values) + (ALLOWANCE if allowance and pair.adulterants else 0)
-    pair.theta_without_adulterants = theta(*(np.sum(list(kept.values()), axis=0) for kept in usable))
+    for profile, kept in ((a, genres_a), (b, genres_b)):
+        name = profile.treebank.name
+        pair.adulterants += [f"{name}: {genre}" for genre in profile.genre_sizes if genre not in kept]
+    values = [(x, y, theta(genres_a[x], genres_b[y])) for x, y in product(genres_a, genres_b)]
+    rows: list[Row] = [{"a": x, "b": y, "theta": value, "limit": settings.ideal(x, y)} for x, y, value in values]
+    pair.genre_pairs = sorted(rows, key=lambda row: row["limit"] - row["theta"])
+    pair.limit = settings.limit(values)
+    if settings.allowance and pair.adulterants:
+        pair.limit += settings.other_genre
+    pooled_a, pooled_b = (np.sum(list(genres.values()), axis=0) for genres in (genres_a, genres_b))
+    pair.theta_without_adulterants = theta(pooled_a, pooled_b)
+
+
+def _judge(pair: ThetaPair, a: Profile, b: Profile, settings: ThetaSettings) -> None:
+    """Set the verdict, by the first test that applies."""
+    if pair.theta <= settings.same_genre:
+        pair.verdict, pair.reason = "consistent", f"at most {settings.same_genre}, whatever the genres"
+    elif pair.theta >= settings.ceiling:
+        pair.verdict, pair.reason = "inconsistent", f"at least {settings.ceiling}, whatever the genres"
+    elif pair.limit is not None and pair.theta_without_adulterants is not None:
+        is_trimmed = bool(pair.adulterants) and not settings.allowance
+        value = pair.theta_without_adulterants if is_trimmed else pair.theta
+        is_within = value <= pair.limit + TOLERANCE
+        pair.verdict = "consistent" if is_within else "inconsistent"
+        pair.reason = f"{'within' if is_within else 'above'} the limit for their genres"
+        if is_trimmed:
+            pair.reason += f" ({value:.3f} without small genres)"
+    else:
+        pair.reason = _why_no_limit(a, b)
+        if a.genres.listed and b.genres.listed:
+            listed_pairs = product(a.genres.listed, b.genres.listed)
+            pair.crude_limit = fmean(settings.ideal(x, y) for x, y in listed_pairs)
+            pair.reason += f"; crude limit {pair.crude_limit:.2f}"
+
+
+def _why_no_limit(a: Profile, b: Profile) -> str:
+    if unsplit := [profile.treebank.name for profile in (a, b) if not profile.genre_sizes]:
+        return f"{' and '.join(unsplit)} cannot be split by genre"
+    scattered = [one.treebank.name for one, other in ((a, b), (b, a)) if not one.genres_for(other)]
+    return f"no genre of {' or '.join(scattered)} is large enough"

@@ -6,7 +6,7 @@ from os.path import relpath
 from pathlib import Path
 from typing import TypeVar
 
-from harmonize.detection.detect import Detection
+from harmonize.detection.result import Detection
 from harmonize.detection.findings import Finding
 from harmonize.detection.mbd import MbdRow
 from harmonize.detection.theta import ThetaPair

@@ -11,7 +11,7 @@ from harmonize.reporting.charts import Chart, Point
 from harmonize.results import Row
 
 if TYPE_CHECKING:
-    from harmonize.detection.detect import Detection
+    from harmonize.detection.result import Detection
     from harmonize.experiments.result import ExperimentResult
     from harmonize.rewriting.convert import Conversion
     from harmonize.rewriting.search import SearchResult

@@ -6,16 +6,24 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from harmonize.bundled_files import DATA
 from harmonize.errors import HarmonizeError
+from harmonize.treebank.arrays import Bools, run_starts
 from harmonize.treebank.column import Column
 from harmonize.treebank.naming import Treebank
 from harmonize.treebank.table import Table
-from harmonize.treebank.ud_standard import BLANK, get_comment
 from harmonize.yamltree import Node, read_yaml
 
+GENRE_COLUMNS = ("comments", "file")  # what a table must have been read with
 UNLABELLED = "unlabelled"
 MIN_LABELLED = 0.5  # a source has to give most sentences a genre
+_NEW_DOCUMENT = re.compile(r"#[ \t]*newdoc")
+_DOCUMENT_GENRE = re.compile(r"#[ \t]*(?:meta::|newdoc[ _])genre[ \t]*=(.*)")
+_SENTENCE_GENRE = re.compile(r"#[ \t]*genre[ \t]*=(.*)")
+
+Labeller = Callable[[str], str]  # from a sentence's comments to its genre, or `UNLABELLED`
 
 
 @dataclass(frozen=True)
@@ -26,11 +34,13 @@ class Genres:
 
 
 def find_genres(treebank: Treebank, table: Table, pattern: str | None = None) -> Genres:
-    """Use the first that works: the user's pattern, the bundled table, ``# genre``, the README."""
+    """Use the first source that gives most sentences a genre, or else a README that lists only one."""
     listed = _readme_genres(treebank)
-    for source, label in _labellers(treebank, table, pattern):
-        genres = table["comments"].map(label)
-        if genres.test(UNLABELLED.__ne__).mean() > MIN_LABELLED:
+    for source, labeller in _labellers(treebank, pattern):
+        genres = table["comments"].map(labeller)
+        if not _labels_most(genres):
+            genres, source = _spread_over_documents(genres, table), f"{source}, by document"
+        if _labels_most(genres):
             return Genres(genres, listed or tuple(genres.counts()), source)
     if len(listed) == 1:
         return Genres(Column.constant(listed[0], table.sentences), listed, "README")
@@ -47,31 +57,63 @@ def compile_genre_pattern(pattern: str) -> re.Pattern[str]:
     return compiled
 
 
-def _labellers(
-    treebank: Treebank, table: Table, pattern: str | None
-) -> Iterator[tuple[str, Callable[[str], str]]]:
+def _labellers(treebank: Treebank, pattern: str | None) -> Iterator[tuple[str, Labeller]]:
+    """The sources of genres, the most trusted first.
+
+    A document's own genre comes before the bundled table, which may be of an older release. The table
+    comes before ``# genre``, since it gives some treebanks' values their usual names.
+    """
     if pattern:
-        search = compile_genre_pattern(pattern).search
-        yield "pattern", lambda text: ((found := search(text)) and (found[1] or "").strip()) or UNLABELLED
+        yield "pattern", _by_first_group(compile_genre_pattern(pattern))
+    yield "metadata", _by_first_group(_DOCUMENT_GENRE)
     prefixes = {file.name.partition("-")[0] for file in treebank.files if isinstance(file, Path)}
     for name, entry in _bundled().items():
-        if re.fullmatch(name, treebank.name) or any(
-            re.fullmatch(entry.get("prefix").text(), p) for p in prefixes
-        ):
+        has_prefix = any(re.fullmatch(entry.get("prefix").text(), prefix) for prefix in prefixes)
+        if has_prefix or re.fullmatch(name, treebank.name):
             yield "bundled", _by_table(entry)
-    if any("genre" in comments for comments in table["comments"].values):
-        yield (
-            "comment",
-            lambda text: UNLABELLED if (genre := get_comment(text, "genre")) in (BLANK, "") else genre,
-        )
+    yield "comment", _by_first_group(_SENTENCE_GENRE)
 
 
-def _by_table(entry: Node) -> Callable[[str], str]:
+def _by_first_group(expression: re.Pattern[str]) -> Labeller:
+    def genre(comments: str) -> str:
+        found = expression.search(comments)
+        name = (found[1] or "").strip() if found else ""
+        return UNLABELLED if name in ("", "_") else name
+
+    return genre
+
+
+def _by_table(entry: Node) -> Labeller:
     genres = entry.get("genres").mapping()
-    names = {f"g{number}": name for number, name in enumerate(genres)}
-    options = "|".join(f"(?P<{group}>{genres[name].text()})" for group, name in names.items())
-    search = re.compile(rf"#[ \t]*{entry.get('comment').text()}[ \t]*=[ \t]*(?:{options})").search
-    return lambda text: names[str(found.lastgroup)] if (found := search(text)) else UNLABELLED
+    genre_of_group = {f"g{number}": genre for number, genre in enumerate(genres)}
+    values = "|".join(f"(?P<{group}>{genres[genre].text()})" for group, genre in genre_of_group.items())
+    expression = re.compile(rf"#[ \t]*{entry.get('comment').text()}[ \t]*=[ \t]*(?:{values})")
+
+    def genre(comments: str) -> str:
+        found = expression.search(comments)
+        return genre_of_group[str(found.lastgroup)] if found else UNLABELLED
+
+    return genre
+
+
+def _is_labelled(genres: Column) -> Bools:
+    return genres.test(UNLABELLED.__ne__)
+
+
+def _labels_most(genres: Column) -> bool:
+    return bool(_is_labelled(genres).mean() > MIN_LABELLED)
+
+
+def _spread_over_documents(genres: Column, table: Table) -> Column:
+    """In a document that opens with a genre, each sentence has the last one named. A file is a document."""
+    labelled = _is_labelled(genres)
+    if not labelled.any():
+        return genres
+    opens_document = table["comments"].test(_NEW_DOCUMENT.search) | run_starts(table["file"].codes)
+    sentences = np.arange(table.sentences)
+    document_start = np.maximum.accumulate(np.where(opens_document, sentences, 0))
+    last_labelled = np.maximum.accumulate(np.where(labelled, sentences, 0))
+    return genres.take(np.where(labelled[document_start], last_labelled, sentences))
 
 
 @cache
@@ -82,10 +124,10 @@ def _bundled() -> dict[str, Node]:
 def _readme_genres(treebank: Treebank) -> tuple[str, ...]:
     """A README speaks for files in UD's own naming or in a ``UD_*`` folder, not for strays beside it."""
     files = [file for file in treebank.files if isinstance(file, Path)]
-    if files and (treebank.code or files[0].absolute().parent.name.startswith("UD_")):
-        for readme in sorted(path for path in files[0].parent.glob("README*") if path.is_file()):
-            if line := re.search(
-                r"^Genre:(.*)", readme.read_text("utf-8-sig", errors="replace"), re.MULTILINE
-            ):
-                return tuple(line[1].split())
+    if not files or not (treebank.code or files[0].absolute().parent.name.startswith("UD_")):
+        return ()
+    for readme in sorted(path for path in files[0].parent.glob("README*") if path.is_file()):
+        text = readme.read_text("utf-8-sig", errors="replace")
+        if line := re.search(r"^Genre:(.*)", text, re.MULTILINE):
+            return tuple(line[1].split())
     return ()

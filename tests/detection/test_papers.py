@@ -5,7 +5,7 @@ import pytest
 import harmonize
 from benchmarks.detection import published
 from benchmarks.paper_tables import complete_treebanks
-from harmonize.detection.theta import overall_limit
+from harmonize.detection.theta import ThetaSettings
 
 
 def pair(result, a, b):
@@ -46,7 +46,8 @@ def test_table_13_of_the_theta_paper(release, ud):
 
 
 def test_appendix_b_from_the_published_values():
-    assert overall_limit([("nonfiction", "bible", 3.702), ("nonfiction", "nonfiction", 3.558)]) == 1.25
+    genre_pairs = [("nonfiction", "bible", 3.702), ("nonfiction", "nonfiction", 3.558)]
+    assert ThetaSettings().limit(genre_pairs) == 1.25
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,59 @@
+"""What `detect` returns."""
+
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING
+
+from harmonize.detection.findings import Finding
+from harmonize.detection.inventories import Gap
+from harmonize.detection.mbd import MbdRow
+from harmonize.detection.settings import ReportSettings
+from harmonize.detection.theta import ThetaPair, ThetaSettings
+from harmonize.results import Row
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+METHODS = ("constructions", "mbd", "theta", "inventories")
+
+
+@dataclass
+class Detection:
+    """Each method's results, strongest first."""
+
+    methods: tuple[str, ...]
+    constructions: list[Finding] = field(default_factory=list)
+    mbd: list[MbdRow] = field(default_factory=list)
+    theta: list[ThetaPair] = field(default_factory=list)
+    inventories: list[Gap] = field(default_factory=list)
+    treebanks: list[Row] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    paths: dict[str, list[str]] = field(default_factory=dict)  # each treebank's files
+    settings: ReportSettings = field(default_factory=ReportSettings)
+    theta_settings: ThetaSettings = field(default_factory=ThetaSettings)
+
+    def extend(self, other: "Detection") -> None:
+        """Take in the results for another language."""
+        for name in (*METHODS, "treebanks", "notes"):
+            getattr(self, name).extend(getattr(other, name))
+        self.paths |= other.paths
+
+    def rank(self) -> None:
+        self.constructions.sort(key=lambda finding: -finding.words)
+        self.mbd.sort(key=lambda row: (-row.mbd, row.language, row.relation))
+        self.theta.sort(key=lambda pair: -pair.theta)
+        self.inventories.sort(key=lambda gap: (-gap.words, gap.item))
+
+    def rows(self, method: str) -> list[Row]:
+        return [asdict(item) for item in getattr(self, method)]
+
+    def to_dict(self) -> Row:
+        return {method: self.rows(method) for method in self.methods} | {
+            "treebanks": self.treebanks,
+            "notes": self.notes,
+            "settings": asdict(self.settings) | {"theta": asdict(self.theta_settings)},
+        }
+
+    def to_pandas(self, method: str) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.rows(method))
