@@ -62,7 +62,9 @@ class Sampler:
             if name not in found:
                 raise HarmonizeError(f"{treebank.name} has no genre '{name}'. {did_you_mean(name, found)}")
         self.genres = {name: found[name] for name in genres or found}  # the sentences of each
-        self.small_genres = {name: each for name, each in found.items() if len(each) < (size or MIN_SENTENCES)}
+        self.small_genres = {
+            name: each for name, each in found.items() if len(each) < (size or MIN_SENTENCES)
+        }
 
     def large_genres(self, needed: int, sentences: int) -> list[str]:
         """The genres that have so many sentences. There must be at least ``needed``."""

@@ -33,7 +33,7 @@ def group_treebanks(treebanks: Sequence[Treebank], *, across_languages: bool) ->
     if across_languages:
         if len(languages) > 1 and len(treebanks) > MAX_ACROSS_LANGUAGES:
             raise HarmonizeError(
-                f"--across-languages compares at most {MAX_ACROSS_LANGUAGES} treebanks, not {len(treebanks)}; "
+                f"--across-languages takes at most {MAX_ACROSS_LANGUAGES} treebanks, not {len(treebanks)}; "
                 "name the related languages with --language"
             )
         groups = {"+".join(languages): list(treebanks)}

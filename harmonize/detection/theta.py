@@ -188,7 +188,9 @@ def _compare_genres(pair: ThetaPair, a: Profile, b: Profile, settings: ThetaSett
         name = profile.treebank.name
         pair.adulterants += [f"{name}: {genre}" for genre in profile.genre_sizes if genre not in kept]
     values = [(x, y, theta(genres_a[x], genres_b[y])) for x, y in product(genres_a, genres_b)]
-    rows: list[Row] = [{"a": x, "b": y, "theta": value, "limit": settings.ideal(x, y)} for x, y, value in values]
+    rows: list[Row] = [
+        {"a": x, "b": y, "theta": value, "limit": settings.ideal(x, y)} for x, y, value in values
+    ]
     pair.genre_pairs = sorted(rows, key=lambda row: row["limit"] - row["theta"])
     pair.limit = settings.limit(values)
     if settings.allowance and pair.adulterants:

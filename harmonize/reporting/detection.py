@@ -1,164 +1,133 @@
 """What ``harmonize detect`` prints."""
 
-import shlex
 from collections.abc import Iterator, Sequence
-from os.path import relpath
-from pathlib import Path
+from dataclasses import replace
+from textwrap import indent
 from typing import TypeVar
 
+from harmonize.detection.findings import Evidence, Finding, Variant
 from harmonize.detection.result import Detection
-from harmonize.detection.findings import Finding
-from harmonize.detection.mbd import MbdRow
-from harmonize.detection.theta import ThetaPair
+from harmonize.reporting import detection_tables as tables
+from harmonize.reporting.detection_tables import short_name
+from harmonize.reporting.marks import cell_text, disputed_cells
+from harmonize.reporting.next_commands import SEARCHED_WORDS, NextCommands, is_cut_for_search
 from harmonize.reporting.tables import Section, as_text, printable
 from harmonize.reporting.trees import draw, snippet
-from harmonize.results import Row
-from harmonize.treebank.folders import conllu_files
 
-T = TypeVar("T")
+NAMED_TREEBANKS = 6  # more do not fit the first line
+LISTED_WORDS = 4  # of a word list without --details: about a line
+INDENT = " " * len("  1. ")
 
-
-def flat_rows(result: Detection) -> list[Row]:
-    """All methods as one table, with nested values reduced to a cell each."""
-    rows = []
-    for method in result.methods:
-        for row in result.rows(method):
-            if method == "constructions":
-                row["examples"] = [example["sentence"]["sent_id"] for example in row["examples"]]
-            elif method == "mbd":
-                row["treebanks"] = [f"{t['name']} {t['right']:.4f} of {t['count']}" for t in row["treebanks"]]
-            elif method == "theta":
-                row["trigrams"] = [trigram["trigram"] for trigram in row["trigrams"]]
-                row["genre_pairs"] = [f"{p['a']}/{p['b']} {p['theta']:.4f}" for p in row["genre_pairs"]]
-            rows.append({"method": method} | row)
-    return rows
-
-
-def short_name(name: str, language: str) -> str:
-    return name.removeprefix(f"{language}-")
-
-
-def theta_section(pairs: Sequence[ThetaPair], title: str = "") -> Section:
-    rows = [
-        {"a": p.a, "b": p.b, "theta": f"{p.theta:.3f}", "limit": p.limit and f"{p.limit:.3f}"}
-        | {"verdict": p.verdict, "reason": p.reason}
-        for p in pairs
-    ]
-    return Section(title, rows)
-
-
-def theta_details(pair: ThetaPair) -> list[Section]:
-    genres = [
-        {pair.a: p["a"], pair.b: p["b"], "theta": f"{p['theta']:.3f}", "limit": p["limit"]}
-        for p in pair.genre_pairs
-    ]
-    trigrams = [
-        {"trigram": t["trigram"], "contribution": f"{t['contribution']:.3f}"}
-        | {f"% in {pair.a}": t["percent_a"], f"% in {pair.b}": t["percent_b"]}
-        for t in pair.trigrams
-    ]
-    note = f"Left out as too small: {', '.join(pair.adulterants)}." if pair.adulterants else ""
-    sections = [
-        Section(f"{pair.a} and {pair.b} by genre", genres, note),
-        Section(f"Trigrams that add most to θ_pos of {pair.a} and {pair.b}", trigrams),
-    ]
-    return [section for section in sections if section.rows]
-
-
-def top_trigrams(treebanks: Sequence[Row]) -> Section:
-    rows: dict[int, Row] = {}
-    for treebank in treebanks:
-        for rank, each in enumerate(treebank.get("top_trigrams", ())):
-            rows.setdefault(rank, {})[treebank["name"]] = f"{each['trigram']} {each['percent']:.2f}"
-    return Section("Most frequent trigrams, in percent (# is a sentence boundary)", list(rows.values()))
+Item = TypeVar("Item")
 
 
 def detection_text(result: Detection, *, top: int, details: bool) -> str:
-    words, languages = sum(t["words"] for t in result.treebanks), {t["language"] for t in result.treebanks}
-    names = [printable(treebank["name"]) for treebank in result.treebanks]
-    compared = (
-        ", ".join(names) if len(names) <= 6 else f"{len(names)} treebanks in {len(languages)} language(s)"
-    )
-    blocks = [f"Compared {compared} ({words:,} words)."]
-
-    def cut(title: str, items: Sequence[T]) -> tuple[str, Sequence[T]]:
-        shown = items[: top or None]
-        return (
-            f"{title}: {f'top {len(shown)} of ' if len(shown) < len(items) else ''}{len(items) or 'none'}",
-            shown,
-        )
-
+    blocks = [_opening(result)]
     if "constructions" in result.methods:
-        alike: dict[object, list[Finding]] = {}
-        for number, finding in enumerate(result.constructions):
-            alike.setdefault(number, []).append(finding)
-        title, groups = cut("Contradicting constructions", list(alike.values()))
-        blocks.append(
-            "\n".join([title, *(line for n, g in enumerate(groups, 1) for line in _finding(n, g, details))])
+        treebanks = tables.by_share_in_dispute(result.treebanks)
+        shown = treebanks[: top or None]
+        title = "Words in dispute, by column (%)" + (
+            f": top {top} of {len(treebanks)}" if shown != treebanks else ""
         )
+        blocks.append(as_text(tables.dispute_section(shown, title)))
+
+        title, findings = _cut("Contradicting constructions", result.constructions, top)
+        lines = (line for rank, each in enumerate(findings, 1) for line in _finding(rank, each, details))
+        blocks.append("\n".join([title, *lines]))
     if "mbd" in result.methods:
-        title, rows = cut("Branching direction (MBD)", result.mbd)
-        blocks.append(as_text(Section(title, [_mbd_row(row, details) for row in rows])))
+        title, rows = _cut("Branching direction (MBD)", result.mbd, top)
+        blocks.append(as_text(tables.mbd_section(rows, title, details=details)))
     if "theta" in result.methods:
-        title, pairs = cut("Tag trigrams (θ_pos)", result.theta)
-        blocks.append(as_text(theta_section(pairs, title)))
-        if details:
-            blocks += [as_text(section) for pair in pairs for section in theta_details(pair)]
-            groups_of = ([t for t in result.treebanks if t["language"] == each] for each in sorted(languages))
-            blocks += [as_text(top_trigrams(treebanks)) for treebanks in groups_of]
+        blocks += map(as_text, _theta_sections(result, top, details))
     if "inventories" in result.methods:
-        title, gaps = cut("Inventories", result.inventories)
+        title, gaps = _cut("Inventories", result.inventories, top)
         blocks.append(
             as_text(Section(title, [{"words": gap.words, "difference": gap.summary} for gap in gaps]))
         )
-    return "\n\n".join([*blocks, "\n".join(_next_steps(result))])
+    return "\n\n".join([*blocks, "\n".join(map(printable, _next_steps(result)))])
 
 
-def _finding(number: int, alike: list[Finding], details: bool) -> Iterator[str]:
-    finding = alike[0]
-    facts = [f"{finding.words:,} words"]
-    facts += [f"typically {' '.join(finding.typical_words)}"] if finding.typical_words else []
-    facts += [f"odd one out: {finding.odd_one_out}"] if finding.odd_one_out else []
-    facts += [f"also in {len(alike) - 1} other pair(s)"] if len(alike) > 1 else []
-    yield printable(f"{number:>3}. {finding.summary}")
-    yield printable(f"     {', '.join(finding.relations + finding.tags)}; {'; '.join(facts)}")
-    for each in finding.examples:
-        name = short_name(each.treebank, finding.language)
-        yield printable(f"     {name} {each.sentence.sent_id}: {snippet(each.sentence)}")
-        if details:
-            yield from (f"       {line}" for line in draw(each.sentence).split("\n"))
+def _opening(result: Detection) -> str:
+    names = [treebank["name"] for treebank in result.treebanks]
+    compared = ", ".join(names)
+    if len(names) > NAMED_TREEBANKS:
+        languages = {treebank["language"] for treebank in result.treebanks}
+        compared = f"{len(names)} treebanks in {len(languages)} language(s)"
+    words = sum(treebank["words"] for treebank in result.treebanks)
+    return printable(f"Compared {compared} ({words:,} words).")
 
 
-def _mbd_row(row: MbdRow, details: bool) -> Row:
-    shown = row.treebanks if details else (row.treebanks[0], row.treebanks[-1])
-    shares = [f"{short_name(t.name, row.language)} {t.right:.2f} of {t.count:,}" for t in shown]
-    cells = {"language": row.language, "relation": row.relation, "MBD": row.mbd}
-    cells |= {"95% interval": f"{row.low:.2f} to {row.high:.2f}", "verdict": row.verdict}
-    return cells | {"right-branching share of arcs": shares, "reason": row.reason if details else ""}
+def _cut(title: str, items: Sequence[Item], top: int) -> tuple[str, Sequence[Item]]:
+    """The first ``top`` items, or all for 0, and a title that counts them."""
+    if 0 < top < len(items):
+        return f"{title}: top {top} of {len(items)}", items[:top]
+    return f"{title}: {len(items) or 'none'}", items
 
 
-def arguments(result: Detection, name: str) -> list[str]:
-    """How to name a treebank on the command line: its folder if that is all it is, else its files."""
-    files = result.paths[name]
-    folders = {Path(file).parent for file in files}
-    if len(folders) == 1 and (len(files) > 1 or min(folders).name.startswith("UD_")):
-        files = [str(min(folders))] if list(map(str, conllu_files(min(folders)))) == files else files
-    return [min(file, relpath(file), key=len) for file in files]
+def _finding(rank: int, finding: Finding, details: bool) -> Iterator[str]:
+    typical = f", such as {' '.join(finding.typical_words)}" if finding.typical_words else ""
+    if finding.word_list:
+        typical = ""  # the list says more
+    yield printable(f"{rank:>3}. {finding.context}: {finding.words:,} words{typical}  [{finding.id}]")
+    for variant, evidence in zip(finding.variants, finding.examples, strict=True):
+        yield printable(INDENT + _who_does_what(finding, variant, evidence))
+        yield indent(_example(finding, evidence, details), f"{INDENT}  ")
+    if finding.word_list and details:
+        yield indent(as_text(tables.word_list_section(finding)), INDENT[2:])
+    elif finding.word_list:
+        entries = [f"{entry.form}: {' / '.join(entry.values)}" for entry in finding.word_list[:LISTED_WORDS]]
+        if more := len(finding.word_list) - len(entries):
+            entries.append(f"{more:,} more with --details")
+        yield printable(INDENT + "; ".join(entries))
 
 
-def search_command(result: Detection, finding: Finding) -> str:
-    paths = [*arguments(result, finding.a), *arguments(result, finding.b)]
-    return shlex.join(
-        ["harmonize", "search", finding.contrast, *paths, *(f"--by={key}" for key in finding.by)]
-    )
+def _who_does_what(finding: Finding, variant: Variant, evidence: Evidence) -> str:
+    name = short_name(evidence.treebank, finding.language)
+    line = f"{name} {variant.does} ({evidence.count:,} of {evidence.total:,})"
+    if others := [
+        short_name(each, finding.language) for each in variant.treebanks if each != evidence.treebank
+    ]:
+        return f"{line}; so {'do' if others[1:] else 'does'} {', '.join(others)}"
+    return f"{line}; the odd one out" if finding.odd_one_out == evidence.treebank else line
+
+
+def _example(finding: Finding, evidence: Evidence, details: bool) -> str:
+    """The words around the dispute and what the disputed cells hold; with ``details``, the tree as well."""
+    example = evidence.sentence
+    cells = disputed_cells(example, finding.by)
+    said = {
+        id: ", ".join(cell_text(example, example.word(id), field) for field in fields)
+        for id, fields in cells.items()
+    }
+    heads = [example.word(id).head for id, fields in cells.items() if "head" in fields]
+    with_heads = replace(example, marks=example.marks | dict.fromkeys(filter(None, heads), ""))
+    line = printable(f"{snippet(with_heads)}  ◀ {' + '.join(said.values())}  ({example.sent_id})")
+    if not details:
+        return line
+    return f"{line}\n{draw(replace(example, marks=said))}"
+
+
+def _theta_sections(result: Detection, top: int, details: bool) -> Iterator[Section]:
+    title, pairs = _cut("Tag trigrams (θ_pos)", result.theta, top)
+    yield tables.theta_section(pairs, title)
+    if not details:
+        return
+    for pair in pairs:
+        yield from tables.theta_details(pair)
+    for language in sorted({pair.language for pair in pairs}):
+        treebanks = [treebank for treebank in result.treebanks if treebank["language"] == language]
+        yield tables.genre_section(treebanks)
+        yield tables.trigram_section(treebanks)
 
 
 def _next_steps(result: Detection) -> Iterator[str]:
     yield "Next:"
     if result.constructions:
-        first = result.constructions[0]
-        yield printable(f"  {search_command(result, first)}")
-        source, target = (first.b, first.a) if first.odd_one_out == first.b else (first.a, first.b)
-        paths = [each for name in (source, target) for each in arguments(result, name)[-1:]]
-        yield printable(f"  {shlex.join(['harmonize', 'suggest', *paths, '-o', 'rules.yaml'])}")
+        commands, first = NextCommands(result, absolute=False), result.constructions[0]
+        searches = commands.search(first)
+        yield from (f"  {command}" for command in searches)
+        if searches and is_cut_for_search(first):
+            yield f"    (for the {SEARCHED_WORDS} commonest of its {len(first.word_list):,} forms)"
+        if suggest := commands.suggest():
+            yield f"  {suggest}"
     yield "  Add --html report.html for trees and charts, --details for more here, or --top 0 for every row."

@@ -1,23 +1,23 @@
 """Self-contained HTML reports. Jinja escapes every value, so users' text stays text."""
 
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import jinja2
 
 from harmonize import __version__
 from harmonize.reporting.arcs import lay_out
+from harmonize.reporting.bidi import isolate_words
 from harmonize.reporting.charts import Chart, Point
+from harmonize.reporting.marks import changed_cells, disputed_cells, text_pieces
 from harmonize.results import Row
 
 if TYPE_CHECKING:
-    from harmonize.detection.result import Detection
     from harmonize.experiments.result import ExperimentResult
     from harmonize.rewriting.convert import Conversion
     from harmonize.rewriting.search import SearchResult
 
 CHARTED_RELATIONS = 12
-OPEN_FINDINGS = 10
 
 
 @cache
@@ -29,56 +29,32 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.globals.update(lay_out=lay_out, version=__version__)
-    environment.filters["count"] = "{:,}".format
+    environment.globals.update(
+        version=__version__,
+        lay_out=lay_out,
+        text_pieces=text_pieces,
+        disputed_cells=disputed_cells,
+        changed_cells=changed_cells,
+    )
+    environment.filters.update(count="{:,}".format, isolated=isolate_words)
     return environment
 
 
-def _render(template: str, **values: Any) -> str:
+def render(template: str, **values: Any) -> str:
+    """Fill a file of ``templates/``. ``parts.html`` has the components that they share."""
     return _environment().get_template(f"{template}.html").render(values)
-
-
-def detection_page(result: "Detection") -> str:
-    from harmonize.reporting import detection
-
-    def branching(row: Any) -> Chart:
-        points = [
-            Point(
-                detection.short_name(t.name, row.language),
-                t.right,
-                f"{t.right:.2f} of {t.count:,}",
-                (t.low, t.high),
-            )
-            for t in sorted(row.treebanks, key=lambda treebank: treebank.name)
-        ]
-        return Chart(points, 0, 1, (0, 0.5, 1), 120)
-
-    firsts: dict[object, int] = {}  # one finding of each kind starts open; its repeats in other pairs do not
-    for number, finding in enumerate(result.constructions):
-        firsts.setdefault(finding.id, number)
-    relations = {name for finding in result.constructions for name in finding.relations}
-    return _render(
-        "detect",
-        result=result,
-        text=detection,
-        branching=branching,
-        opened=list(firsts.values())[:OPEN_FINDINGS],
-        theta={names: pair for pair in result.theta for names in ((pair.a, pair.b), (pair.b, pair.a))},
-        relations=sorted(relations | {row.relation for row in result.mbd}),
-        search_command=partial(detection.search_command, result),
-    )
 
 
 def search_page(result: "SearchResult", pattern: str) -> str:
     from harmonize.reporting.rewriting import search_sections
 
-    return _render("search", result=result, pattern=pattern, sections=search_sections(result, 30))
+    return render("search", result=result, pattern=pattern, sections=search_sections(result, 30))
 
 
 def conversion_page(result: "Conversion", source: str) -> str:
     from harmonize.reporting.rewriting import cell_changes, conversion_sections
 
-    return _render(
+    return render(
         "convert", result=result, source=source, sections=conversion_sections(result), cells=cell_changes
     )
 
@@ -111,4 +87,4 @@ def experiment_page(result: "ExperimentResult") -> str:
             ).items()
         }
         studies.append((section, Chart.around_zero(points) if points else None, charts))
-    return _render("experiment", result=result, studies=studies, notes=notes(result))
+    return render("experiment", result=result, studies=studies, notes=notes(result))

@@ -16,29 +16,13 @@ from harmonize.errors import HarmonizeError
 from harmonize.treebank.arrays import Bools, Ints, offsets, spans
 from harmonize.treebank.column import Column, combine
 from harmonize.treebank.edges import mirror_label
+from harmonize.treebank.examples import Example as Example
+from harmonize.treebank.examples import example_of
 from harmonize.treebank.ud_standard import BLANK, FIELDS, base_relation, get_comment, get_key
 
 ROOT = -1
 EXAMPLE_LENGTH = 8  # words: enough context to judge a tree, and few enough to take it in at a glance
 PER_SENTENCE = ("comments", "file", "empty_nodes", "ends_paragraph")
-
-
-@dataclass(frozen=True)
-class Word:
-    id: int
-    form: str
-    upos: str
-    head: int
-    deprel: str
-
-
-@dataclass(frozen=True)
-class Example:
-    """A sentence to show, with a label on each word of interest (by word id)."""
-
-    sent_id: str
-    words: tuple[Word, ...]
-    marks: dict[int, str]
 
 
 @dataclass(eq=False)
@@ -164,14 +148,7 @@ class Table:
 
     def example(self, marks: dict[int, str]) -> Example:
         """The sentence around some rows, each with its label."""
-        sentence = int(self.sentence[next(iter(marks))])
-        start = int(self.starts[sentence])
-        rows = slice(start, int(self.starts[sentence + 1]))
-        form, upos, deprel = (self[name].texts(rows) for name in ("form", "upos", "deprel"))
-        words = map(Word, self.ids(rows).tolist(), form, upos, self.heads(rows).tolist(), deprel)
-        return Example(
-            self.sent_id(sentence), tuple(words), {int(r) - start + 1: m for r, m in marks.items()}
-        )
+        return example_of(self, marks)
 
     def take(self, sentences: Ints) -> "Table":
         """Some sentences, in the order given."""
