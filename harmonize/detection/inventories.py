@@ -9,7 +9,7 @@ import numpy as np
 from harmonize.detection.drafts import FindingDraft
 from harmonize.detection.language import Language
 from harmonize.treebank.arrays import Ints
-from harmonize.treebank.ud_standard import BLANK, base_relation
+from harmonize.treebank.ud_standard import BLANK, base_relation, items_of, key_of
 
 MIN_WORDS = 30  # seen in those that use it, and expected in each that lacks it: chance cannot explain that
 STRAY = 0.02  # a column or punctuation that has under this part of its usual size is as good as missing
@@ -34,6 +34,7 @@ class _Usage(NamedTuple):
     item: str
     counts: Ints  # for each treebank, its words that have the item
     chances: Ints  # for each treebank, its words that could have had it
+    blanks: Ints | int = 0  # for each treebank, its words that may have it unseen
 
 
 def compare_inventories(language: Language, drafts: Sequence[FindingDraft]) -> list[Gap]:
@@ -50,19 +51,22 @@ def _usages(language: Language) -> Iterator[_Usage]:
         filled[column] = np.where(counts > STRAY * sizes, counts, 0)
         yield _Usage("empty column", column.upper(), filled[column], sizes)
 
+    untagged, unlabelled = sizes - filled["upos"], sizes - filled["deprel"]
     for tag, counts in _counts_by_value(language, "upos").items():
         if tag == "PUNCT":
             usual = sizes * (counts / sizes).max()
-            yield _Usage("punctuation", tag, np.where(counts > STRAY * usual, counts, 0), filled["upos"])
+            yield _Usage(
+                "punctuation", tag, np.where(counts > STRAY * usual, counts, 0), filled["upos"], untagged
+            )
         else:
-            yield _Usage("tag", tag, counts, filled["upos"])
+            yield _Usage("tag", tag, counts, filled["upos"], untagged)
 
     relations = _counts_by_value(language, "udeprel")
     for relation, counts in relations.items():
-        yield _Usage("relation", relation, counts, filled["deprel"])
+        yield _Usage("relation", relation, counts, filled["deprel"], unlabelled)
     for label, counts in _counts_by_value(language, "deprel").items():
         if ":" in label and counts.any():
-            yield _Usage("subtype", label, counts, relations[base_relation(label)])
+            yield _Usage("subtype", label, counts, relations[base_relation(label)], unlabelled)
 
     # Unlike a blank tag or label, a blank FEATS cell is an annotation, so every word is a chance.
     with_features = np.where(filled["feats"] > 0, sizes, 0)
@@ -82,23 +86,23 @@ def _counts_by_feature(language: Language) -> dict[str, dict[str, Ints]]:
     """For each feature and each of its items, such as ``Case=Nom``, the count in each treebank."""
     cells_with: dict[str, list[int]] = {}
     for code, cell in enumerate(language.table["feats"].values):
-        for item in cell.split("|"):
+        for item in items_of(cell):
             cells_with.setdefault(item, []).append(code)
     cell_counts = language.counts("feats")
     features: dict[str, dict[str, Ints]] = {}
     for item, codes in cells_with.items():
-        features.setdefault(item.partition("=")[0], {})[item] = cell_counts[:, codes].sum(axis=1)
+        features.setdefault(key_of(item), {})[item] = cell_counts[:, codes].sum(axis=1)
     return features
 
 
 def _gap(language: Language, usage: _Usage) -> Gap | None:
-    kind, item, counts, chances = usage
+    kind, item, counts, chances, blanks = usage
     total = int(counts.sum())
     if total < MIN_WORDS:
         return None
     uses = counts > 0
     expected = chances * total / max(chances[uses].sum(), 1)
-    lacks = ~uses & (expected >= MIN_WORDS)
+    lacks = ~uses & (expected - blanks >= MIN_WORDS)
     if not lacks.any():
         return None
     users = [language.names[number] for number in uses.nonzero()[0]]

@@ -7,7 +7,7 @@ A cell is a word's id with a field of the rule language: ``form``, ``token`` (it
 from collections.abc import Mapping, Sequence
 
 from harmonize.treebank.examples import Example, Word
-from harmonize.treebank.ud_standard import BLANK, get_key
+from harmonize.treebank.ud_standard import BLANK, get_key, items_of, key_of
 
 Cells = Mapping[int, Sequence[str]]  # for some words, by id, the fields to mark
 
@@ -37,8 +37,8 @@ def changed_cells(example: Example, other: Example) -> Cells:
         ours, theirs = example.word(id), other.word(id)
         columns = ("form", "lemma", "upos", "head", "deprel", "deps")
         fields = [name for name in columns if getattr(ours, name) != getattr(theirs, name)]
-        items = set(ours.feats.split("|")) ^ set(theirs.feats.split("|"))
-        fields += sorted({f"feats.{item.partition('=')[0]}" for item in items if item != BLANK})
+        items = set(items_of(ours.feats)) ^ set(items_of(theirs.feats))
+        fields += sorted({f"feats.{key_of(item)}" for item in items})
         if example.range_line_over(id) != other.range_line_over(id):
             fields.append("token")
         cells[id] = fields

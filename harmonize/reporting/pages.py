@@ -45,10 +45,11 @@ def render(template: str, **values: Any) -> str:
     return _environment().get_template(f"{template}.html").render(values)
 
 
-def search_page(result: "SearchResult", pattern: str) -> str:
+def search_page(result: "SearchResult", pattern: str, *, top: int = 0) -> str:
+    """``top`` is the number of groups to show for each treebank; 0 shows all."""
     from harmonize.reporting.rewriting import search_sections
 
-    return render("search", result=result, pattern=pattern, sections=search_sections(result, 30))
+    return render("search", result=result, pattern=pattern, sections=search_sections(result, top))
 
 
 def conversion_page(result: "Conversion", source: str) -> str:

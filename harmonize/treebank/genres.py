@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -19,10 +20,12 @@ from harmonize.yamltree import Node, read_yaml
 GENRE_COLUMNS = ("comments", "file")  # what a table must have been read with
 UNLABELLED = "unlabelled"
 MIN_LABELLED = 0.5  # a source has to give most sentences a genre
+MAX_SECONDS = 1  # for the user's pattern on one sentence; a sound one needs microseconds
 _NEW_DOCUMENT = re.compile(r"#[ \t]*newdoc")
 _DOCUMENT_GENRE = re.compile(r"#[ \t]*(?:meta::|newdoc[ _])genre[ \t]*=(.*)")
 _SENTENCE_GENRE = re.compile(r"#[ \t]*genre[ \t]*=(.*)")
 
+Search = Callable[[str], Any]  # from a sentence's comments to a match, or None
 Labeller = Callable[[str], str]  # from a sentence's comments to its genre, or `UNLABELLED`
 
 
@@ -47,16 +50,6 @@ def find_genres(treebank: Treebank, table: Table, pattern: str | None = None) ->
     return Genres(None, listed, "README" if listed else "none")
 
 
-def compile_genre_pattern(pattern: str) -> re.Pattern[str]:
-    try:
-        compiled = re.compile(pattern, re.MULTILINE)
-    except re.error as error:
-        raise HarmonizeError(f"the genre pattern is not a valid regular expression: {error}") from None
-    if compiled.groups < 1:
-        raise HarmonizeError(r"the genre pattern needs a group for the genre, as in 'sent_id = (\w+)-'")
-    return compiled
-
-
 def _labellers(treebank: Treebank, pattern: str | None) -> Iterator[tuple[str, Labeller]]:
     """The sources of genres, the most trusted first.
 
@@ -64,19 +57,39 @@ def _labellers(treebank: Treebank, pattern: str | None) -> Iterator[tuple[str, L
     comes before ``# genre``, since it gives some treebanks' values their usual names.
     """
     if pattern:
-        yield "pattern", _by_first_group(compile_genre_pattern(pattern))
-    yield "metadata", _by_first_group(_DOCUMENT_GENRE)
+        yield "pattern", _by_first_group(_users_search(pattern))
+    yield "metadata", _by_first_group(_DOCUMENT_GENRE.search)
     prefixes = {file.name.partition("-")[0] for file in treebank.files if isinstance(file, Path)}
     for name, entry in _bundled().items():
         has_prefix = any(re.fullmatch(entry.get("prefix").text(), prefix) for prefix in prefixes)
         if has_prefix or re.fullmatch(name, treebank.name):
             yield "bundled", _by_table(entry)
-    yield "comment", _by_first_group(_SENTENCE_GENRE)
+    yield "comment", _by_first_group(_SENTENCE_GENRE.search)
 
 
-def _by_first_group(expression: re.Pattern[str]) -> Labeller:
+def _users_search(pattern: str) -> Search:
+    import regex  # unlike `re`, it can be stopped
+
+    try:
+        compiled = regex.compile(pattern, regex.MULTILINE)
+    except regex.error as error:
+        raise HarmonizeError(f"the genre pattern is not a valid regular expression: {error}") from None
+    if compiled.groups < 1:
+        raise HarmonizeError(r"the genre pattern needs a group for the genre, as in 'sent_id = (\w+)-'")
+
+    def search(comments: str) -> Any:
+        try:
+            return compiled.search(comments, timeout=MAX_SECONDS)
+        except TimeoutError:
+            cause = f"the genre pattern was stopped after {MAX_SECONDS} second on one sentence"
+            raise HarmonizeError(f"{cause}; avoid a repeat inside a repeat, as in (a+)+") from None
+
+    return search
+
+
+def _by_first_group(search: Search) -> Labeller:
     def genre(comments: str) -> str:
-        found = expression.search(comments)
+        found = search(comments)
         name = (found[1] or "").strip() if found else ""
         return UNLABELLED if name in ("", "_") else name
 

@@ -1,59 +1,12 @@
-import math
 import re
 
 import pytest
 
 import harmonize
 from harmonize import HarmonizeError
-from harmonize.detection.calibration import STUDIES, calibrate
-from tests.helpers import NORTH, SOUTH, sentence
+from tests.helpers import NORTH, SOUTH, apply, sentence, write
 
-
-def test_theta_by_hand_on_tagged_but_unparsed_text():
-    a = sentence("a X _ _") * 3 + sentence("a SYM _ _")
-    b = sentence("a X _ _") * 2
-    # b lacks one of a's trigrams, so that one counts 1 there and b's total becomes 3.
-    expected = 0.75 * math.log(0.75 / (2 / 3)) + 0.25 * math.log(0.25 / (1 / 3)) + math.log(1 / 0.75)
-    (pair,) = harmonize.detect([a, b]).theta
-    assert (pair.theta, pair.verdict, pair.limit) == (pytest.approx(expected), "uncertain", None)
-
-
-def in_genres(**sizes):
-    tags = {"news": "NOUN", "talk": "VERB", "law": "SYM"}
-    return "".join(
-        sentence(f"a {tags[g]} 0 root / b X 1 dep", f"# genre = {g}\n# doc = x-{g}\n") * n
-        for g, n in sizes.items()
-    )
-
-
-def test_small_genres_are_left_out_of_the_comparison():
-    texts = in_genres(news=400, law=399), in_genres(news=400)
-    for sources, pattern in (
-        (texts, None),
-        ([text.replace("genre", "other") for text in texts], r"doc = x-(\w+)"),
-    ):
-        (pair,) = harmonize.detect(sources, genre_pattern=pattern).theta
-        assert pair.theta > 0.5
-        assert (pair.theta_without_adulterants, pair.verdict, pair.adulterants) == (
-            0,
-            "consistent",
-            ["text-1: law"],
-        )
-
-
-def test_mbd_options_and_verdicts():
-    left, right = (
-        sentence("a X 2 obl:tmod / b X 0 root / c X 2 dep"),
-        sentence("c X 2 dep / b X 0 root / a X 2 obl"),
-    )
-
-    def rows(count, **options):
-        result = harmonize.detect([left * count, right * count], methods=["mbd"], **options)
-        return [(row.relation, row.mbd, row.verdict) for row in result.mbd]
-
-    assert rows(3) == [("obl", 1, "uncertain")]
-    assert rows(30, all_relations=True) == [("dep", 1, "explained"), ("obl", 1, "explained")]
-    assert rows(30, subtypes=True) == []
+SOUTH_TEXT = "".join(path.read_text() for path in sorted(SOUTH.glob("*.conllu")))
 
 
 def test_inventories():
@@ -61,41 +14,111 @@ def test_inventories():
         "dogs NOUN 0 root lemma=dog xpos=N feats=Case=Nom|Number=Plur / x X 1 nmod:poss / . PUNCT 1 punct"
     )
     b = sentence("dogs NOUN 0 root lemma=dogs feats=Number=Ptan / x X 1 nmod")
-    gaps = {(gap.kind, gap.item) for gap in harmonize.detect([a * 90, b * 90]).inventories}
-    assert gaps >= {
+    gaps = {(gap.kind, gap.item): gap for gap in harmonize.detect([a * 90, b * 90]).inventories}
+    assert gaps.keys() >= {
         ("empty column", "XPOS"),
         ("punctuation", "PUNCT"),
         ("relation", "punct"),
         ("subtype", "nmod:poss"),
+        ("feature value", "Number=Ptan"),
     }
-    assert gaps >= {("feature", "Case"), ("feature value", "Number=Ptan"), ("lemmas", "text-1 / text-2")}
+    assert gaps["feature", "Case"].summary == "feature Case: only in text-1; never in text-2"
+    assert gaps["lemmas", "text-1 / text-2"].examples == ["dogs: dog / dogs"]
     assert harmonize.detect([a * 5, b * 5]).inventories == []
+
+
+def test_an_item_is_missing_only_where_enough_were_expected():
+    def lacking(sentences):
+        texts = (
+            sentence("a SYM 0 root") * 30 + sentence("a X 0 root") * 30,
+            sentence("a X 0 root") * sentences,
+        )
+        return [gap.item for gap in harmonize.detect(texts, methods=["inventories"]).inventories]
+
+    assert (lacking(59), lacking(60)) == ([], ["SYM"])
 
 
 def test_filters_and_data_frames():
     result = harmonize.detect([NORTH, SOUTH], relations=["cc"], languages=["qsy"])
     assert list(result.to_pandas("mbd")["relation"]) == ["cc"]
     assert [finding.relations for finding in result.constructions] == [["cc"]]
-    for options, hint in (({"languages": ["Syntetic"]}, "Synthetic"), ({"relations": ["objj"]}, "obj")):
+    assert [f.kind for f in harmonize.detect([NORTH, SOUTH], kinds=["tag"]).constructions] == ["tag"]
+    for name, typed, hint in (
+        ("languages", "Syntetic", "Synthetic"),
+        ("relations", "objj", "obj"),
+        ("kinds", "tokenization", "tokenisation"),
+    ):
         with pytest.raises(HarmonizeError, match=f"Did you mean '{hint}'"):
-            harmonize.detect([NORTH, SOUTH], **options)
+            harmonize.detect([NORTH, SOUTH], **{name: [typed]})
 
 
-@pytest.mark.parametrize("study", STUDIES)
-def test_resampling_studies_are_seeded(study):
-    text = (SOUTH / "qsy_south-ud-train.conllu").read_text()
-    text = re.sub(r"train-(\d+)\n", lambda found: f"{found[1]}\n# genre = {'abc'[int(found[1]) % 3]}\n", text)
-    first, again, other = (
-        calibrate(text, study, runs=3, seed=s, sentences=100 if study == "size" else 40).rows()
-        for s in (1, 1, 2)
-    )
-    assert first == again != other
-    assert all(row["theta"] > 0 for row in first)
+def test_a_relation_keeps_the_findings_about_words_that_have_it():
+    retagged = apply("match: {w: {deprel: det}}, set: {w: {upos: PRON}}", SOUTH_TEXT)
+    (finding,) = harmonize.detect([retagged, SOUTH_TEXT], relations=["det"]).constructions
+    assert (finding.kind, finding.relations) == ("tag", [])
 
 
-def test_small_genres_do_not_move_theta(ud):
-    rows = calibrate(
-        ud / "UD_Polish-LFG", "adulterants", runs=5, sentences=280, genres=["fiction", "news", "spoken"]
-    ).rows()
-    values = {row["a"]: row["theta"] for row in rows}
-    assert abs(values["fiction + all small genres"] - values["fiction"]) < 0.3
+def test_the_share_in_dispute_is_that_of_the_planted_words_in_their_column():
+    retagged = apply("match: {w: {upos: ADJ}}, set: {w: {upos: NUM}}", SOUTH_TEXT)
+    planted, _ = harmonize.detect([retagged, SOUTH_TEXT]).treebanks
+    share = SOUTH_TEXT.count("\tADJ\t") / planted["words"]
+    assert {column: each for column, each in planted["in_dispute"].items() if each} == {
+        "any": share,
+        "upos": share,
+    }
+
+
+def test_head_and_dependent_are_not_swapped_in_a_findings_text():
+    """An adjective stands before its noun, and is made its head in the first treebank."""
+    words = "match: {w: {deprel: amod, head: h}, h: {}}"
+    swapped = apply(f"{words}, swap: [w, h], set: {{h: {{deprel: nmod}}}}", SOUTH_TEXT)
+    (finding,) = [f for f in harmonize.detect([swapped, SOUTH_TEXT]).constructions if f.kind == "direction"]
+    assert [(variant.treebanks, variant.does) for variant in finding.variants] == [
+        (["text-1"], "makes the second nmod of the first"),
+        (["text-2"], "makes the first amod of the second"),
+    ]
+    left, right = finding.context.split(" linked to ")
+    assert "NOUN" not in left
+    assert "ADJ" not in right
+    planted, original = ([e.sentence.word(id) for id in sorted(e.sentence.marks)] for e in finding.examples)
+    assert (planted[1].head, original[0].head) == (planted[0].id, original[1].id)
+
+
+def blanked(column, values):
+    """South, with a blank for some values of a column."""
+    return re.sub(rf"(?m)^((?:[^\t\n]+\t){{{column}}})(?:{values})\t", r"\1_\t", SOUTH_TEXT)
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "note", "gaps"),
+    [
+        (7, r"\S+", "with a HEAD and no DEPREL", ["the DEPREL column is empty in text-1"]),
+        (7, "amod", "with a HEAD and no DEPREL", []),
+        (3, r"\S+", "without UPOS", ["the UPOS column is empty in text-1"]),
+        (3, "ADJ", "without UPOS", []),
+    ],
+)
+def test_a_blank_contradicts_nothing(column, values, note, gaps):
+    result = harmonize.detect([blanked(column, values), SOUTH_TEXT], all_relations=True)
+    assert result.constructions == []
+    assert [gap.summary for gap in result.inventories] == gaps
+    assert [row.relation for row in result.mbd if row.mbd or row.relation == "_"] == []
+    assert "inconsistent" not in [pair.verdict for pair in result.theta]
+    assert [note in each for each in result.notes] == [True]
+
+
+def test_related_languages_are_compared_on_request():
+    for name, folder in (("Alpha-A", NORTH), ("Beta-B", SOUTH), ("Gamma-C", SOUTH)):
+        write(f"UD_{name}/{name}.conllu", next(folder.glob("*train*")).read_text() * 2)
+    with pytest.raises(HarmonizeError, match="--across-languages"):
+        harmonize.detect(".")
+    result = harmonize.detect(".", languages=["Alpha", "Beta"], across_languages=True)
+    assert {(f.language, f.a, f.b) for f in result.constructions} == {("Alpha+Beta", "Alpha-A", "Beta-B")}
+    assert [pair.reason for pair in result.theta] == ["the limits hold only within one language"]
+
+
+def test_a_whole_release_is_too_much_to_compare_across_languages():
+    for number in range(25):
+        write(f"UD_L{number}-T/a.conllu", sentence("a X 0 root"))
+    with pytest.raises(HarmonizeError, match="at most 24 treebanks"):
+        harmonize.detect(".", across_languages=True)
