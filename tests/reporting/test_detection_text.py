@@ -7,6 +7,7 @@ import shlex
 import shutil
 import sys
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -45,7 +46,7 @@ def test_the_report_opens_with_the_shares_and_says_who_does_what():
 
 def test_each_example_shows_its_own_disputed_cell():
     lines = report(harmonize.detect([NORTH, SOUTH])).splitlines()
-    shown = {claim.strip().partition(" (")[0]: line for claim, line in zip(lines, lines[1:], strict=False)}
+    shown = {claim.strip().partition(" (")[0]: line for claim, line in pairwise(lines)}
     assert "◀ nmod  (north-" in shown["North labels it nmod"]
     assert "◀ AUX  (south-" in shown["South tags it AUX"]
     words, cell = shown["South attaches it to that phrase"].split("◀")
