@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from harmonize.experiments.result import ExperimentResult
 from harmonize.reporting import experiment as tables
 from harmonize.reporting.charts import Scale
-from harmonize.reporting.pages import _render
+from harmonize.reporting.pages import render
 from harmonize.reporting.verdicts import MATRICES, PLAINLY, grouped, headline_tags, verdict_lines
 from harmonize.results import Row
 
@@ -39,7 +39,7 @@ def experiment_page(result: ExperimentResult) -> str:
     sections = [tables.side_by_side(result), tables.recipe_section(result), tables.notes_section(result)]
     provenance = {key: value for key, value in result.provenance.items() if key != "rules"}
     findings, advice = verdict_lines(result)
-    return _render(
+    return render(
         "experiment",
         result=result,
         title=result.title or _made_up_title(result),
