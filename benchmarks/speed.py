@@ -1,4 +1,4 @@
-"""Whole processes beside their peers, in one run: python -m benchmarks.speed [peers|api|scale]"""
+"""Whole processes beside their peers, in one run: python -m benchmarks.speed [peers|edits|guard|api|scale]"""
 
 import os
 import re
@@ -14,6 +14,20 @@ from benchmarks.common import data_folder, show
 
 BIN = Path(sys.executable).parent
 PATTERN = "{w: {deprel: nsubj, upos: NOUN, head: h}, h: {upos: VERB}}"
+SPLIT = (
+    "match: {w: {token: _}}, split: {word: w, into: [w, e], regex: '%s', token: true}, "
+    "set: {e: {lemma: {copy: e.form}, upos: PART, deprel: mark}}"
+)
+RULES = {job: SPLIT % pattern for job, pattern in udapi_jobs.SPLITS.items()}
+RULES["respell"] = "match: {w: {}}, set: {w: {lemma: {case: lower, replace: {j: i, v: u}}}}"
+GUARDED = [
+    ("zh_clf", "ud-treebanks-v2.5/UD_Chinese-GSD", "zh"),
+    ("ko_aux", "ud-treebanks-v2.5/UD_Korean-GSD", "ko"),
+    ("punctuation", "ud-treebanks-v2.5/UD_Galician-CTG", "gl"),
+]
+VALIDATE = (
+    "import sys, udtools; udtools.Validator(lang=sys.argv[2], output=None).validate_files(sys.argv[1:2])"
+)
 # A child's peak memory starts at its parent's, so a small launcher stands between us and the command.
 LAUNCHER = """
 import os, subprocess, sys, time
@@ -102,12 +116,54 @@ def peers(folder):
                 run(BIN / "udeval", gold, parsed(gold)),
             ),
         ]
-        rows = [
-            {"job": job, "peer": peer, "seconds": own[0], "peer's seconds": other[0]}
-            | {"times faster": f"{other[0] / own[0]:.1f}", "MB": round(own[1]), "peer's MB": round(other[1])}
-            for job, peer, own, other in jobs
-        ]
+        rows = [{"job": job, "peer": peer} | compared(own, other) for job, peer, own, other in jobs]
         show(title, rows)
+
+
+def compared(own, other):
+    times = {"seconds": own[0], "peer's seconds": other[0], "times faster": f"{other[0] / own[0]:.1f}"}
+    return times | {"MB": round(own[1]), "peer's MB": round(other[1])}
+
+
+def rule_file(folder, name):
+    if name not in RULES:
+        return name
+    (path := folder / f"{name}.yaml").write_text(f"rules:\n  - {{name: {name}, {RULES[name]}}}\n")
+    return path
+
+
+def edits(folder):
+    rows = []
+    for treebank in ("English-GUM", "English-EWT"):  # the second has enhanced graphs
+        source, output = repeat(treebank, folder / "en.conllu", words=10**6), folder / "out.conllu"
+        for job in (*RULES, "punctuation"):
+            own = ours("convert", "-r", rule_file(folder, job), source, "-o", output)
+            rows.append({"job": job, "text": treebank} | compared(own, udapi(job, source, output)))
+    show("Edits of a million words, beside the same in Udapi", rows)
+
+
+def guard(folder):
+    """The whole of a guarded conversion, beside the official validator on just the sentences that change."""
+    import harmonize
+
+    rows = []
+    for name, treebank, language in GUARDED:
+        source = next((data_folder("") / treebank).glob("*-dev.conllu"))
+        text = harmonize.load_rules(name).paths[0].read_text(encoding="utf-8")
+        (guarded := folder / "guarded.yaml").write_text(
+            "keep_valid: true\n" + text.replace("keep_valid: true\n", ""), encoding="utf-8"
+        )
+        versions = source.read_text(encoding="utf-8"), harmonize.convert(source, name).output
+        pairs = zip(*(version.split("\n\n") for version in versions), strict=True)
+        changed = [new + "\n\n" for old, new in pairs if old != new]
+        (folder / "changed.conllu").write_text("".join(changed), encoding="utf-8")
+        official = run(sys.executable, "-c", VALIDATE, folder / "changed.conllu", language)
+        skips = sum(rule.skips for rule in harmonize.convert(source, guarded).rules)
+        for jobs in (1, 2):
+            own = ours("convert", "-r", guarded, source, "-o", folder / "out.conllu", "-j", jobs)
+            row = {"rules": name, "changed sentences": len(changed), "skips": skips, "cores": jobs}
+            rows.append(row | compared(own, official))
+    show("convert with keep_valid, beside the official validator", rows)
 
 
 def timed(function):
@@ -210,7 +266,7 @@ def scale(folder):
 
 
 if __name__ == "__main__":
-    for part in (peers, api, scale):
+    for part in (peers, edits, guard, api, scale):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as scratch:
                 part(Path(scratch))

@@ -46,7 +46,7 @@ class Attempt:
         return self._old[column] if column in self._old else self.store(column)
 
     def old_cells(self, column: str, rows: Ints) -> Column:
-        return Column(self.old(column)[rows], self.table[column].values)
+        return self.table[column].with_codes(self.old(column)[rows])
 
     def put(self, column: str, rows: Ints, owners: Ints, values: Ints | Column) -> None:
         store = self.store(column)

@@ -10,7 +10,7 @@ from harmonize.treebank.arrays import Ints, distinct
 from harmonize.treebank.column import Column
 from harmonize.treebank.edited import Edited
 from harmonize.treebank.table import ROOT
-from harmonize.treebank.ud_standard import BLANK, FIELDS, TOKEN_CELLS
+from harmonize.treebank.ud_standard import FIELDS, TOKEN_CELLS
 
 COLUMNS = (*FIELDS[1:], *TOKEN_CELLS)
 _HEAD_OF_EDGE = re.compile(r"(^|\|)[0-9.]+")
@@ -38,10 +38,13 @@ class Changes:
         return distinct(np.concatenate([np.zeros(0, np.int64), *(each.rows for each in self.cells.values())]))
 
 
-def changed_rows(before: Edited, after: Edited, old_rows: Ints | None) -> dict[str, Ints]:
+def changed_rows(
+    before: Edited, after: Edited, old_rows: Ints | None, *, edges_edited: bool = True
+) -> dict[str, Ints]:
     """For each column, the rows of ``after`` that differ.
 
     ``old_rows`` is each word's row in ``before``, or -1 for a new word; None if the words are the same.
+    Without ``edges_edited``, DEPS is known to have done no more than follow.
     """
     same = slice(None) if old_rows is None else old_rows
     is_new = np.zeros(len(after), bool) if old_rows is None else old_rows < 0
@@ -53,10 +56,14 @@ def changed_rows(before: Edited, after: Edited, old_rows: Ints | None) -> dict[s
     for name in (name for name in COLUMNS if name in after.columns):
         differs = after[name].codes != before[name].codes[same]
         if old_rows is not None:
-            differs[is_new] = after[name].take(is_new.nonzero()[0]).test(BLANK.__ne__)
+            differs[is_new] = after[name].take(is_new.nonzero()[0]).filled()
         rows = differs.nonzero()[0]
-        if name == "deps" and old_rows is not None and len(rows):
-            rows = rows[is_new[rows] | _relabelled(before[name].take(old_rows[rows]), after[name].take(rows))]
+        if name == "deps" and old_rows is not None:  # most such cells have only been renumbered
+            with_new_arc = np.zeros(len(after), bool)
+            with_new_arc[changed["head"]] = with_new_arc[changed.get("deprel", [])] = True
+            others = rows[~with_new_arc[rows] & edges_edited]
+            with_new_arc[others] = _relabelled(before[name].take(old_rows[others]), after[name].take(others))
+            rows = rows[with_new_arc[rows]]
         if name in TOKEN_CELLS and len(rows):
             olds = rows if old_rows is None else old_rows[rows]
             was_first = before["token_part"].take(olds).test(_is_first_part) & ~is_new[rows]
@@ -77,9 +84,9 @@ def _is_first_part(token_part: str) -> bool:
     return token_part.startswith("1/")
 
 
-def changes_between(before: Edited, after: Edited, old_rows: Ints | None) -> Changes:
+def changes_between(before: Edited, after: Edited, old_rows: Ints | None, *, edges_edited: bool) -> Changes:
     cells = {}
-    for name, rows in changed_rows(before, after, old_rows).items():
+    for name, rows in changed_rows(before, after, old_rows, edges_edited=edges_edited).items():
         olds = rows if old_rows is None else old_rows[rows]
         old = before.field(name, olds)
         if (olds < 0).any():

@@ -151,7 +151,7 @@ def _tests(faults: list[Fault]) -> list[tuple[str, str]]:
 
 
 def _copulas(table: Table) -> list[tuple[int, str]]:
-    rows = table.field("udeprel").test("cop".__eq__).nonzero()[0]
+    rows = table.field("udeprel").holds("cop").nonzero()[0]
     words = zip(rows.tolist(), table["lemma"].texts(rows), table["form"].texts(rows), strict=True)
     return [(row, form if lemma == BLANK else lemma) for row, lemma, form in words]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from harmonize.rewriting.grammar import refuse_read_only
 from harmonize.rewriting.model import (
@@ -23,7 +24,7 @@ from harmonize.rewriting.model import (
     Value,
 )
 from harmonize.rewriting.patterns import MAX_NAMES, check_name, read_words
-from harmonize.rewriting.regexes import Regex
+from harmonize.rewriting.regexes import REMEMBERED, Regex
 from harmonize.rewriting.rule_file import RuleFile, bound_name
 from harmonize.rewriting.values import read_value
 from harmonize.treebank.column import Column
@@ -76,9 +77,10 @@ def read_split(node: Node, names: tuple[str, ...]) -> Split:
             f"expected a group for each of the {len(parts)} parts, found {regex.groups}"
         )
 
+    @lru_cache(REMEMBERED)
     def cut(form: str) -> tuple[str, ...]:
-        found = regex.fullmatch(form)
-        return found.groups() if found and all(found.groups()) else ()
+        groups = regex.match(form)[1:]
+        return groups if all(groups) else ()
 
     return Split(word, parts, cut, token)
 
@@ -156,7 +158,7 @@ def _read_lookup(node: Node, matched: Sequence[str], names: Sequence[str], file:
         return {row[place]: node.items()[place] for row, node in zip(cells[::-1], rows[::-1], strict=True)}
 
     for place, key in enumerate(keys):
-        if key.trusted and not key.steps:
+        if key.trusted and not key.edit:
             for cell in first_cells(place).values():
                 file.wanted(cell, key.reads[0].field)
     columns = {}

@@ -1,8 +1,8 @@
 """The cells that a rule's edits write. Every edit reads the tree as it was before any of them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from harmonize.rewriting.model import (
     Swap,
     column_of,
 )
+from harmonize.rewriting.regexes import REMEMBERED
 from harmonize.rewriting.values import value_of
 from harmonize.rewriting.wellformed import Unfit, wellformed
 from harmonize.treebank.arrays import Ints, run_starts
@@ -37,22 +38,32 @@ def planned_writes(attempt: Attempt, rule: Rule, table_rows: dict[Lookup, Ints])
 def checked(attempt: Attempt, rule: Rule, write: Write) -> Write:
     """The write with its values tidied. A match is refused if it would bring in a malformed one."""
     assert isinstance(write.values, Column)
-    causes: dict[str, str] = {}
+    # A field may keep what it has, however malformed.
+    old = attempt.table.field(write.field, write.rows)
+    values = old.with_codes(old.encode(write.values))
+    changing = (values.codes != old.codes).nonzero()[0]
+    tidied = values.take(changing).map(_tidier(write.field, rule.labels))
+    for place in changing[tidied.holds("")].tolist():
+        try:
+            wellformed(write.field, values[place], rule.labels)
+        except Unfit as error:
+            attempt.refuse(write.owners[[place]], f"a new value does not fit its column: {error}")
+    values.put(changing, tidied)
+    return replace(write, values=values, trusted=True)
 
+
+@lru_cache(maxsize=32)
+def _tidier(field: str, labels: frozenset[str]) -> Callable[[str], str]:
+    """`wellformed` for one field, with nothing in place of an unfit value."""
+
+    @lru_cache(REMEMBERED)
     def tidy(value: str) -> str:
         try:
-            return wellformed(write.field, value, rule.labels)
-        except Unfit as error:
-            causes[value] = str(error)
-            return value
+            return wellformed(field, value, labels)
+        except Unfit:
+            return ""
 
-    values = write.values.map(tidy)
-    unfit = values.test(causes.__contains__).nonzero()[0] if causes else np.zeros(0, np.int64)
-    if len(unfit):
-        unfit = unfit[~values.take(unfit).equals(attempt.table.field(write.field, write.rows[unfit]))]
-    for place in unfit.tolist():
-        attempt.refuse(write.owners[[place]], f"a new value does not fit its column: {causes[values[place]]}")
-    return replace(write, values=values, trusted=True)
+    return tidy
 
 
 def put_field(attempt: Attempt, write: Write) -> None:

@@ -70,7 +70,9 @@ class Program:
                 done.run(usable[rule.uses_tree].repeat(table.lengths).nonzero()[0])
             table = done.table
             if done.before is not None:
-                changes = changes_between(done.before, table, done.old_rows)
+                changes = changes_between(
+                    done.before, table, done.old_rows, edges_edited="deps" in rule.writes
+                )
                 report.matches, report.edits, report.words = done.matches, done.edits, len(changes.rows)
                 report.deps_to_check = len(distinct(np.concatenate([np.zeros(0, int), *done.doubtful])))
                 report.changes = sample_changes(done.before, table, changes, wanted) if wanted > 0 else []

@@ -21,7 +21,7 @@ def follow_arcs(attempt: Attempt) -> None:
     rows, owners = attempt.changed_rows("head", "deprel")
     if not len(rows):
         return
-    enhanced = table["deps"].take(rows).test(BLANK.__ne__)
+    enhanced = table["deps"].take(rows).filled()
     rows, owners = rows[enhanced], owners[enhanced]
     if not len(rows):
         return
@@ -63,7 +63,7 @@ def follow(cell: str, old: tuple[str, ...], new: tuple[str, ...]) -> tuple[str, 
 def have_graphs(table: Table, sentences: Ints) -> Bools:
     rows = table.rows_of(distinct(sentences))
     enhanced = np.zeros(table.sentences, bool)
-    enhanced[table.sentence[rows[table["deps"].take(rows).test(BLANK.__ne__)]]] = True
+    enhanced[table.sentence[rows[table["deps"].take(rows).filled()]]] = True
     return enhanced[sentences]
 
 
@@ -99,7 +99,7 @@ def _with_edge(replaced: frozenset[str], cell: str, head: str, label: str) -> st
 def newly_broken(attempt: Attempt, sentences: Ints) -> Ints:
     """Those of some sentences whose enhanced graph was sound before the writes, and is not now."""
     table = attempt.table
-    old = Column(attempt.old("deps"), table["deps"].values)
+    old = table["deps"].with_codes(attempt.old("deps"))
     suspects = not_plainly_sound(table, sentences).tolist()
     return np.array(
         [s for s in suspects if is_sound(table, s, old) and not is_sound(table, s, table["deps"])], int

@@ -64,7 +64,7 @@ def _breaks(table: Table, rows: Ints) -> set[tuple[int, str]]:
 
 def _mistagged(table: Table, words: Ints, tags: tuple[str, ...]) -> Ints:
     words = words[table["upos"].take(words).test(lambda tag: tag not in tags)]
-    return words[table.field("feats.ExtPos", words).test(BLANK.__eq__)] if len(words) else words
+    return words[table.field("feats.ExtPos", words).holds(BLANK)] if len(words) else words
 
 
 def _with_a_rival(table: Table, words: Ints, role: str) -> Ints:

@@ -35,7 +35,7 @@ class Value:
     """Text made of literal pieces and fields of the match, and then put through some string edits."""
 
     pieces: tuple[str | FieldOf, ...]
-    steps: tuple[Callable[[str], str], ...] = ()
+    edit: Callable[[str], str] | None = None
     trusted: bool = False  # it needs no check: a checked literal, or what the same column already holds
 
     @property

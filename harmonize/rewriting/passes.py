@@ -181,7 +181,7 @@ def matches_are_independent(rule: Rule) -> bool:
     if rule.split:  # it changes the neighbours and the numbers of all words
         alone = len(rule.pattern.names) == 1 and not rule.pattern.without
         return alone and all(
-            column_of(read.field) not in ("id", "head", "deps", *TOKEN_FIELDS) for read in rule.reads
+            column_of(read.field) not in ("id", "head", "deps", "token_part") for read in rule.reads
         )
     return not any(_overlap(read, target) for read in rule.reads if read.word != word for target in rule.sets)
 

@@ -1,9 +1,10 @@
 """Read the ``match`` and ``without`` parts of a rule, once `grammar` has checked their shape."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from harmonize.rewriting.model import LINKS, NEAREST, NO_HEAD, Condition, Either, Link, Pattern, Test
-from harmonize.rewriting.regexes import Regex
+from harmonize.rewriting.regexes import REMEMBERED, Regex
 from harmonize.rewriting.rule_file import NAME, RuleFile, bound_name
 from harmonize.yamltree import Node
 
@@ -112,7 +113,9 @@ def _read_tests(
             listed = frozenset(row.texts()[0] for row in file.rows(operand, 1))
             tests.append(Condition(word, key, listed.__contains__, negated))
         else:
-            tests.append(Condition(word, key, Regex(operand, operand.text()).fullmatch, negated))
+            tests.append(
+                Condition(word, key, lru_cache(REMEMBERED)(Regex(operand, operand.text()).match), negated)
+            )
     return tests
 
 

@@ -51,7 +51,7 @@ class _Side:
 
 
 def find_marks(table: Table) -> Bools:
-    is_mark = table["upos"].test("PUNCT".__eq__) | table.field("udeprel").test("punct".__eq__)
+    is_mark = table["upos"].holds("PUNCT") | table.field("udeprel").holds("punct")
     return is_mark & (table.parent != ROOT)
 
 
@@ -156,7 +156,7 @@ def _choose(
     # With one item more, so that _NONE can be looked up.
     takes_marks = np.append(relations.test(lambda relation: relation not in _NO_DEPENDENTS), False)
     between = left.exists & right.exists
-    conjunct = between & right.hangs_across & relations.take(right.top).test("conj".__eq__)
+    conjunct = between & right.hangs_across & relations.take(right.top).holds("conj")
     final = forms.test(lambda form: not form.strip(_FINAL))
 
     # The dependent unit that the mark sets off; failing that, whatever is no function word.
@@ -183,7 +183,7 @@ def _choose(
     inner = marks + 1 < table.starts[table.sentence[marks] + 1]
     glued = (table.parent[marks] == marks - 1) & (current == before) & left.exists
     ends_quote = ~right.exists & np.append(is_paired[1:], False)
-    return np.where(forms.test(".".__eq__) & inner & glued & ~ends_quote, current, chosen)
+    return np.where(forms.holds(".") & inner & glued & ~ends_quote, current, chosen)
 
 
 def _nested(chosen: Ints, before: Ints, sentence: Ints, left: _Side) -> Ints:

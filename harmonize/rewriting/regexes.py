@@ -1,10 +1,9 @@
 """Users' regular expressions, each with a time limit, which Python's own ``re`` does not offer."""
 
-from typing import Any
-
 from harmonize.errors import HarmonizeError
 from harmonize.yamltree import Node
 
+REMEMBERED = 1 << 17  # results of one expression or string edit: the vocabulary of a large treebank
 MAX_SECONDS = 1  # for one value; a sound expression needs microseconds
 
 
@@ -19,11 +18,13 @@ class Regex:
             raise node.error(f"not a valid regular expression: {error}") from None
         self.groups: int = self._compiled.groups
 
-    def fullmatch(self, text: str) -> Any:
+    def match(self, text: str) -> tuple[str, ...]:
+        """If the whole text matches: the text and then its groups."""
         try:
-            return self._compiled.fullmatch(text, timeout=MAX_SECONDS)
+            found = self._compiled.fullmatch(text, timeout=MAX_SECONDS)
         except TimeoutError:
             raise self._runaway(text) from None
+        return (text, *found.groups()) if found else ()
 
     def check_replacement(self, replacement: str) -> None:
         """The library reads a replacement only once something matches, so try it on a match of nothing."""

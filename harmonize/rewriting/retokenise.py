@@ -101,7 +101,7 @@ def _new_keys(words: Ints, anchors: Ints, rule_number: int, place: int) -> Ints:
 def _mark_as_tokens(attempt: Attempt, words: Ints) -> None:
     """Each word that is in no token becomes a token of one word, which its parts then share."""
     table = attempt.table
-    owners = table["token_part"].take(words).test(BLANK.__eq__).nonzero()[0]
+    owners = table["token_part"].take(words).holds(BLANK).nonzero()[0]
     rows = words[owners]
     forms = table["form"].take(rows)
     attempt.refuse(owners[forms.test(lambda form: form.split() != [form])], SPACE_IN_TOKEN)
@@ -115,15 +115,13 @@ def finish_split(attempt: Attempt, rule: Rule, split: Split, unsplit: Unsplit) -
     """Parts that are under no range line get the spacing that makes them spell the old word."""
     table = attempt.table
     for name in split.parts:
-        missing = table["form"].take(attempt.matches[name]).test(BLANK.__eq__) & unsplit.form.test(
-            BLANK.__ne__
-        )
+        missing = table["form"].take(attempt.matches[name]).holds(BLANK) & unsplit.form.test(BLANK.__ne__)
         attempt.refuse(missing & (split.cut is None), f"the part '{name}' has no form")
-    owners = table["token_part"].take(attempt.matches[split.word]).test(BLANK.__eq__).nonzero()[0]
+    owners = table["token_part"].take(attempt.matches[split.word]).holds(BLANK).nonzero()[0]
     parts = [attempt.matches[name][owners] for name in split.parts]
     gaps = combine(_gaps, unsplit.form.take(owners), *(table["form"].take(rows) for rows in parts))
     if not rule.change_text:
-        attempt.refuse(owners[gaps.test("".__eq__)], f"{WOULD_CHANGE_TEXT}; 'token: true' would keep it")
+        attempt.refuse(owners[gaps.holds("")], f"{WOULD_CHANGE_TEXT}; 'token: true' would keep it")
     for place, rows in enumerate(parts[:-1]):
         glued = gaps.map(lambda each, at=place: NO_SPACE if each[at : at + 1] == _GLUED else BLANK)  # type: ignore[misc]
         put_spacing(attempt, rows, owners, glued)
@@ -198,7 +196,7 @@ def finish_merge(attempt: Attempt, merge: Merge) -> None:
     for rows in lost:
         new_rows[rows] = new_rows[attempt.matches[merge.into]]
     sources = stays.nonzero()[0]
-    old_deps = Column(attempt.old("deps"), old["deps"].values)
+    old_deps = old["deps"].with_codes(attempt.old("deps"))
     table = renumber(old, sources, old.keys[sources], new_rows)
     attempt.go_on_with(table, sources, new_rows)
     attempt.touch(attempt.matches[merge.into], attempt.everyone)

@@ -90,7 +90,7 @@ def rewrites_every_graph(rule: Rule) -> bool:
         case [Assignment(_, "deps", value)]:
             return value.pieces == (BLANK,)
         case [Assignment(_, "edeprel", value)]:
-            return value.pieces == (FieldOf(word, "deprel"),) and not value.steps
+            return value.pieces == (FieldOf(word, "deprel"),) and not value.edit
     return False
 
 
@@ -106,7 +106,7 @@ def _check_tree(attempt: Attempt, rule: Rule) -> Stages:
     if not len(rows):
         yield
         return
-    mislabelled = table.field("udeprel", rows).test("root".__eq__) != (table.parent[rows] == ROOT)
+    mislabelled = table.field("udeprel", rows).holds("root") != (table.parent[rows] == ROOT)
     for name in rule.merge.words if rule.merge else ():
         if rule.merge and name != rule.merge.into:
             mislabelled &= rows != attempt.matches[name][owners]

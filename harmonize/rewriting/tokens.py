@@ -111,7 +111,7 @@ def put_token_field(attempt: Attempt, rule: Rule, write: Write) -> None:
     """A range line's cell is a field of every word under it."""
     assert isinstance(write.values, Column)
     token_start, token_size = (bounds[write.rows] for bounds in attempt.table.token_bounds())
-    blank = write.values.test(BLANK.__eq__)
+    blank = write.values.holds(BLANK)
     attempt.refuse(write.owners[(token_size == 1) & ~blank], "the word is not in a multiword token")
     removed = blank if write.field == "token" else np.zeros(len(blank), bool)
     for place in ((token_size > 1) & removed).nonzero()[0].tolist():
@@ -148,7 +148,7 @@ def check_spacing(attempt: Attempt) -> None:
         return
 
     def glued_inside_token(misc: Column, part: Column) -> Bools:
-        return misc.test(lambda cell: NO_SPACE in cell) & part.test(BLANK.__ne__)
+        return misc.test(lambda cell: NO_SPACE in cell) & part.filled()
 
     now = glued_inside_token(table["misc"].take(rows), table["token_part"].take(rows))
     if attempt.old_rows is None:
@@ -159,11 +159,11 @@ def check_spacing(attempt: Attempt) -> None:
 
     sentences = table.sentence[rows]
     final = (rows + 1 == table.starts[sentences + 1]).nonzero()[0]
-    final = final[gap_after(table, rows[final]).test("".__eq__)]
+    final = final[gap_after(table, rows[final]).holds("")]
     for column in ("misc", "token_misc"):
         final = final[
             attempt.old_cells(column, rows[final]).test(lambda cell: NO_SPACE not in items_of(cell))
         ]
     if len(final) and attempt.old_rows is None:
-        before_break = table["ends_paragraph"].take(sentences[final]).test(BLANK.__ne__)
+        before_break = table["ends_paragraph"].take(sentences[final]).filled()
         attempt.refuse(owners[final[before_break]], "a paragraph cannot end with SpaceAfter=No")

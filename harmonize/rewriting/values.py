@@ -1,14 +1,14 @@
 """New values: read from a rule, and worked out for its matches."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from string import Formatter
 
 import numpy as np
 
 from harmonize.rewriting.grammar import CASES
 from harmonize.rewriting.model import FieldOf, Lookup, Value
-from harmonize.rewriting.regexes import Regex
+from harmonize.rewriting.regexes import REMEMBERED, Regex
 from harmonize.rewriting.rule_file import RuleFile
 from harmonize.treebank.arrays import Ints, group
 from harmonize.treebank.column import Column, combine
@@ -38,7 +38,15 @@ def read_value(node: Node, target: FieldOf, names: Sequence[str], file: RuleFile
         pieces = (target,)
     same_column = "text" not in keys and isinstance(pieces[0], FieldOf) and pieces[0].field == target.field
     trusted = same_column and keys.keys().isdisjoint(("case", "replace"))
-    return Value(pieces, tuple(_read_steps(node, target.field, file)), trusted)
+    steps = list(_read_steps(node, target.field, file))
+
+    @lru_cache(REMEMBERED)
+    def edit(text: str) -> str:
+        for step in steps:
+            text = step(text)
+        return text
+
+    return Value(pieces, edit if steps else None, trusted)
 
 
 def _read_template(node: Node, names: Sequence[str], file: RuleFile) -> Iterator[str | FieldOf]:
@@ -90,9 +98,7 @@ def value_of(value: Value, table: Table, matches: Matches) -> Column:
         for piece in value.pieces or ("",)
     ]
     result = columns[0] if len(columns) == 1 else combine(lambda *pieces: "".join(pieces), *columns)
-    for step in value.steps:
-        result = result.map(step)
-    return result
+    return result.map(value.edit) if value.edit else result
 
 
 def look_up(lookup: Lookup, table: Table, matches: Matches) -> Ints:

@@ -98,7 +98,7 @@ class Alignment:
     @cached_property
     def same_lemma(self) -> Bools:
         """Any lemma is right where the gold data has none."""
-        return self._same_cells("lemma") | self.gold.optional("lemma").test(BLANK.__eq__)[self.gold_rows]
+        return self._same_cells("lemma") | self.gold.optional("lemma").holds(BLANK)[self.gold_rows]
 
     def content_words(self) -> tuple[Bools, Bools]:
         """For all words of the gold data, and of the system."""

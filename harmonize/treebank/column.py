@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, chain, count
+from itertools import accumulate, chain, count, repeat
 
 import numpy as np
 
 from harmonize.treebank.arrays import Bools, Ints, group, present
+from harmonize.treebank.ud_standard import BLANK
 
 
 @dataclass(eq=False)
@@ -62,9 +63,15 @@ class Column:
 
     def encode(self, other: "Column") -> Ints:
         """The other column's rows in this column's codes."""
+        if other.values is self.values:
+            return other.codes.copy()
         used = present(other.codes)
+        texts = list(map(other.values.__getitem__, used.tolist()))
+        codes = np.fromiter(map(self._indexed().get, texts, repeat(-1)), np.int32, len(texts))
+        for place in (codes < 0).nonzero()[0].tolist():
+            codes[place] = self.code(texts[place])
         recode = np.zeros(len(other.values), np.int32)
-        recode[used] = [self.code(other.values[code]) for code in used.tolist()]
+        recode[used] = codes
         return recode.take(other.codes)
 
     def put(self, rows: Ints, values: "Column") -> None:
@@ -74,11 +81,13 @@ class Column:
         return Column(self.codes[rows], self.values, self._index)
 
     def copy(self) -> "Column":
-        return Column(self.codes.copy(), self.values, self._index)
+        return self.with_codes(self.codes.copy())
+
+    def with_codes(self, codes: Ints) -> "Column":
+        return Column(codes, self.values, self._index)
 
     def texts(self, rows: Ints | slice = slice(None)) -> list[str]:
-        values = self.values
-        return [values[code] for code in self.codes[rows].tolist()]
+        return list(map(self.values.__getitem__, self.codes[rows].tolist()))
 
     def map(self, function: Callable[[str], str]) -> "Column":
         used = present(self.codes)
@@ -92,6 +101,14 @@ class Column:
         passed = np.zeros(len(values), bool)
         passed[used] = np.fromiter(map(predicate, map(values.__getitem__, used.tolist())), bool, len(used))
         return passed.take(self.codes)
+
+    def holds(self, text: str) -> Bools:
+        """Which rows have this value."""
+        return self.codes == self._indexed().get(text, -1)
+
+    def filled(self) -> Bools:
+        """Which rows are not ``_``."""
+        return ~self.holds(BLANK)
 
     def equals(self, other: "Column") -> Bools:
         """Row by row, whatever codes the two columns use."""

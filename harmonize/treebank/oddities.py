@@ -28,7 +28,8 @@ _SIGNS = [
         "â€",
     )
 ]
-_SIGN_BYTES = 2  # of each sign, the first two are looked for everywhere, and the rest where they are found
+_STARTS_A_SIGN = np.zeros(1 << 16, bool)  # by the first two bytes
+_STARTS_A_SIGN[[int.from_bytes(sign[:2], "little") for sign in _SIGNS]] = True
 _QUOTED = re.compile(r'"(?=.*(?:""|[,;]).*")(?:[^"]|"")+"')
 _FORMULA_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!)")
 _TWICE_ENCODED = re.compile("Ã[\x80-\xbf]|â€[™œ\x9d˜“”¦]")
@@ -36,21 +37,21 @@ _TWICE_ENCODED = re.compile("Ã[\x80-\xbf]|â€[™œ\x9d˜“”¦]")
 
 def suspect_places(padded: bytes, size: int) -> Ints:
     """Where the first ``size`` bytes have a sign of an odd cell. At least 4 bytes of padding follow them."""
-    found = []
-    for shift in range(_SIGN_BYTES):
-        pairs = np.frombuffer(padded, "<u2", size // 2 + 1, shift)
-        found.append(2 * _STARTS_A_SIGN.take(pairs).nonzero()[0] + shift)
-    places = np.sort(np.concatenate(found))
-    following = np.ndarray((size + 2,), "<u4", padded, strides=(1,))[np.minimum(places, size + 1)]
+    data = np.frombuffer(padded, np.uint8, size)
+    # One of the first two bytes of every sign is one of space ! " #, or leads a character outside ASCII.
+    rare = (data & 0xFC) == 0x20
+    for leads in ((data | 1) == 0xC3, data == 0xE2, data == 0xEF) if not padded.isascii() else ():
+        rare |= leads
+    places = rare.nonzero()[0]
+    places = np.concatenate((places, places[places > 0] - 1))
+    following = np.ndarray((size + 1,), "<u4", padded, strides=(1,))[places]
+    possible = _STARTS_A_SIGN.take(following & 0xFFFF)
+    places, following = places[possible], following[possible]
     whole = np.zeros(len(places), bool)
     for sign in _SIGNS if len(places) else ():
         head = sign[:4]
         whole |= following & ((1 << 8 * len(head)) - 1) == int.from_bytes(head, "little")
     return places[whole]
-
-
-_STARTS_A_SIGN = np.zeros(1 << 16, bool)
-_STARTS_A_SIGN[[int.from_bytes(sign[:_SIGN_BYTES], "little") for sign in _SIGNS]] = True
 
 
 def odd_cells(line: str, layout: tuple[str, ...]) -> Iterator[tuple[str, str]]:

@@ -10,7 +10,6 @@ from harmonize.treebank.column import Column
 from harmonize.treebank.edges import NO_WORD, edge_list, format_edges, parse_edges
 from harmonize.treebank.edited import Edited
 from harmonize.treebank.table import ROOT, empty_nodes_cell, empty_nodes_of, token_parts
-from harmonize.treebank.ud_standard import BLANK
 
 
 def renumber(table: Edited, sources: Ints, keys: Ints, new_rows: Ints) -> Edited:
@@ -22,8 +21,8 @@ def renumber(table: Edited, sources: Ints, keys: Ints, new_rows: Ints) -> Edited
     old_parents = table.parent[sources]
     parents = np.where(old_parents == ROOT, ROOT, new_rows[old_parents])
     # Loading these first carries them over; the writer then sees that lines may have come or gone.
-    inside = table["token_part"].test(BLANK.__ne__)[sources].nonzero()[0]
-    have_nodes = table["empty_nodes"].test(BLANK.__ne__)
+    inside = table["token_part"].filled()[sources].nonzero()[0]
+    have_nodes = table["empty_nodes"].filled()
     result = table.with_rows(sources, parents, keys)
 
     token_of = table.token_bounds()[0][sources[inside]]

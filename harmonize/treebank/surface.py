@@ -32,7 +32,7 @@ def with_spacing(misc: str, spacing: str) -> str:
 
 def of_token(table: Table, name: str, rows: Ints) -> Column:
     """``form`` or ``misc`` of the token that each word is in, which may be the word itself."""
-    inside = table["token_part"].take(rows).test(BLANK.__ne__).nonzero()[0]
+    inside = table["token_part"].take(rows).filled().nonzero()[0]
     cells = table[name].take(rows)
     if len(inside):
         cells = cells.map(str)  # values of its own, so that the table's do not grow

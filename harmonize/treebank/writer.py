@@ -41,8 +41,7 @@ def splice(chunk: Chunk, table: Edited) -> bytes:
     patches = [patch for patch in patches if len(patch.starts)]
     if not patches:
         return chunk.padded[: chunk.size]
-    data = np.frombuffer(chunk.padded, np.uint8, chunk.size + len(chunk.added_end))
-    return _patched(data, patches)[: -len(chunk.added_end)].tobytes()
+    return _patched(chunk.padded, patches)[: chunk.size - len(chunk.padded)]
 
 
 def _cell_patches(chunk: Chunk, table: Edited) -> Iterator[_Patch]:
@@ -106,7 +105,8 @@ def _line_patches(chunk: Chunk, table: Edited) -> Iterator[_Patch]:
     sentence = table.sentence[owners]
     below_word = chunk.line_bounds(chunk.word_lines[table.origin[above]])[1]
     at = np.where(above >= table.starts[sentence], below_word, chunk.comment_bounds(sentence)[1])
-    yield _Patch(at, at, texts.map(lambda line: line + chunk.line_end))
+    line_end = chunk.line_end
+    yield _Patch(at, at, Column(texts.codes, [line + line_end for line in texts.values]))
 
 
 def _new_lines(table: Edited, rows: Ints, layout: tuple[str, ...]) -> tuple[Ints, Column]:
@@ -133,7 +133,7 @@ def _other_lines(table: Table, rows: Ints, layout: tuple[str, ...]) -> Iterator[
     with_nodes = np.zeros(table.sentences, bool)
     with_nodes[table.sentence[rows]] = True
     places, lines = [], []
-    for sentence in (with_nodes & nodes.test(BLANK.__ne__)).nonzero()[0].tolist():
+    for sentence in (with_nodes & nodes.filled()).nonzero()[0].tolist():
         start, length = int(table.starts[sentence]), int(table.lengths[sentence])
         for node in empty_nodes_of(nodes[sentence]):
             word = min(int(node["id"].partition(".")[0]), length)
@@ -160,33 +160,31 @@ def _join(cells: dict[str, Column], layout: tuple[str, ...]) -> Column:
     return Column(np.arange(count), list(map("\t".join, zip(*columns, strict=True))))
 
 
-def _patched(data: Ints, patches: list[_Patch]) -> Ints:
+def _patched(data: bytes, patches: list[_Patch]) -> bytes:
     """Patches do not overlap. At one place, insertions come first, in the order given."""
-    pool, text_starts, text_sizes = bytearray(), [], []
+    result = bytearray(data)
+    cuts, texts = [], []
     for patch in patches:
         codes, samples = factorize(patch.texts.codes)
-        encoded = [text.encode() for text in patch.texts.texts(samples)]
+        encoded = np.array(list(map(str.encode, patch.texts.texts(samples))), object)
         sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
-        text_starts.append((offsets(sizes) + len(pool)).take(codes))
-        text_sizes.append(sizes.take(codes))
-        pool += b"".join(encoded)
-    starts, ends = np.concatenate([(patch.starts, patch.ends) for patch in patches], axis=1)
+        # Most new numbers are as long as the old ones, and are written over them.
+        fits = sizes.take(codes) == patch.ends - patch.starts
+        fitting, fitting_sizes = codes[fits], sizes.take(codes[fits])
+        new_bytes = np.frombuffer(b"".join(encoded), np.uint8).take(
+            spans(offsets(sizes).take(fitting), fitting_sizes)
+        )
+        np.frombuffer(result, np.uint8)[spans(patch.starts[fits], fitting_sizes)] = new_bytes
+        cuts.append((patch.starts[~fits], patch.ends[~fits]))
+        texts.append(encoded.take(codes[~fits]))
+    starts, ends = np.concatenate(cuts, axis=1)
     order = (starts + ends).argsort(kind="stable")
-    starts, ends, sizes = starts[order], ends[order], np.concatenate(text_sizes)[order]
-
-    # The input and the output are both runs of bytes that are in turn kept and patched.
-    runs = np.empty(2 * len(order) + 1, np.int64)
-    runs[::2] = np.append(starts, len(data)) - np.append(0, ends)
-    is_kept = np.ones(len(runs), bool)
-    is_kept[1::2] = False
-    runs[1::2] = ends - starts
-    kept = data[is_kept.repeat(runs)]
-    runs[1::2] = sizes
-    result = np.empty(runs.sum(), np.uint8)
-    result[is_kept.repeat(runs)] = kept
-    new_bytes = np.frombuffer(pool, np.uint8).take(spans(np.concatenate(text_starts)[order], sizes))
-    result[spans(runs.cumsum()[:-1:2], sizes)] = new_bytes
-    return result
+    data = bytes(result)
+    pieces = [b""] * (2 * len(order) + 1)
+    kept = zip([0, *ends[order].tolist()], [*starts[order].tolist(), len(data)], strict=True)
+    pieces[::2] = [data[start:end] for start, end in kept]
+    pieces[1::2] = np.concatenate(texts)[order].tolist()
+    return b"".join(pieces)
 
 
 def sentence_lines(table: Table) -> list[list[str]]:
