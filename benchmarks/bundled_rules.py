@@ -17,6 +17,7 @@ CASES = {
         ["Chinese-HK", "Chinese-CFL"],
     ),
     "ko_aux": ("aux", ["Korean-GSD", "Korean-PUD"], ["Korean-Kaist"]),
+    "ko_aux_valid": ("aux", ["Korean-GSD", "Korean-PUD"], ["Korean-Kaist"]),
     "gl_cc": ("cc", ["Galician-CTG"], ["Galician-TreeGal"]),
     "gl_nummod": ("nummod", ["Galician-CTG"], ["Galician-TreeGal"]),
     "la_cc": ("cc", ["Latin-Perseus", "Latin-PROIEL"], ["Latin-ITTB"]),

@@ -1,8 +1,8 @@
 description: >-
   Arabic compound: join numerals with nummod, as PADT and PUD do.
-  For NYUAD. Written from the description in Dönicke, Yu and Kuhn (2020) and never run on Arabic data,
-  so check it with --dry-run --check. PUD's particles labelled compound:prt stay as they are, since
-  that description does not say what the other treebanks do with them.
+  For NYUAD, from the description in Dönicke, Yu and Kuhn (2020). It has been run on PUD, which it leaves
+  alone, and not on NYUAD itself. PUD's particles labelled compound:prt stay as they are, since that
+  description does not say what the other treebanks do with them.
 rules:
   - name: numeral-after-numeral
     match:

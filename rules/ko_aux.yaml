@@ -2,6 +2,7 @@ description: >-
   Korean auxiliaries: tag them AUX and attach them to the main verb as aux.
   For GSD and PUD. The conversion is that of Dönicke, Yu and Kuhn (2020). Apply it once:
   in chains of three verbs, a second run changes words that the published conversion leaves.
+  It adds validator errors to GSD; ko_aux_valid adds none.
 rules:
   - name: flat-to-aux
     description: GSD joins a main verb and its auxiliary with flat.
