@@ -10,6 +10,7 @@ import conllu
 
 import harmonize
 from benchmarks.common import data_folder, show
+from harmonize.scoring.evaluate import Counts
 
 TREEBANKS = ("ITTB", "LLCT", "PROIEL")
 
@@ -20,7 +21,10 @@ def rules_for(treebank):
 
 def compared(old, new):
     """Between two versions of a sentence: the changed runs, and the features of each word that stays."""
-    spelled = [[word["form"] if isinstance(word["id"], int) else f"[{word['form']}]" for word in each] for each in (old, new)]
+    spelled = [
+        [word["form"] if isinstance(word["id"], int) else f"[{word['form']}]" for word in each]
+        for each in (old, new)
+    ]
     runs, features = set(), {}
     for kind, start, end, new_start, new_end in SequenceMatcher(None, *spelled, autojunk=False).get_opcodes():
         if kind == "equal":
@@ -31,7 +35,7 @@ def compared(old, new):
 
 
 def changes(before, versions):
-    """For each version, its changes in tokenisation, and those in the features of words that all versions keep."""
+    """For each version, its changes in tokenisation, and in the features of words that all versions keep."""
     found = [{"tokenisation": set(), "features": set()} for _ in versions]
     by_id = [{each.metadata["sent_id"]: each for each in conllu.parse(text)} for text in versions]
     for old in conllu.parse(before):
@@ -42,17 +46,21 @@ def changes(before, versions):
             own["tokenisation"] |= {(name, *run) for run in runs}
             for place in kept:
                 had, has = old[place]["feats"] or {}, features[place]
-                own["features"] |= {(name, place, key, has.get(key)) for key in had | has if had.get(key) != has.get(key)}
+                own["features"] |= {
+                    (name, place, key, has.get(key)) for key in had | has if had.get(key) != has.get(key)
+                }
     return found
 
 
 def figures(treebank, split):
-    """For features and tokenisation: the number of published changes, and our recall and precision."""
     file = f"UD_Latin-{treebank}/la_{treebank.lower()}-ud-{split}.conllu"
-    before, after = ((data_folder("latin") / side / file).read_text(encoding="utf-8") for side in ("before", "after"))
+    before, after = (
+        (data_folder("latin") / side / file).read_text(encoding="utf-8") for side in ("before", "after")
+    )
     theirs, ours = changes(before, [after, harmonize.convert(before, rules_for(treebank)).output])
-    right = {kind: len(theirs[kind] & ours[kind]) for kind in theirs}
-    return {kind: (len(theirs[kind]), n / max(len(theirs[kind]), 1), n / max(len(ours[kind]), 1)) for kind, n in right.items()}
+    return {
+        kind: Counts(len(theirs[kind]), len(ours[kind]), len(theirs[kind] & ours[kind])) for kind in theirs
+    }
 
 
 def lines_without_examples(name):
@@ -71,8 +79,13 @@ def main():
     for treebank in TREEBANKS:
         for split in ("dev", "test"):
             row = {"treebank": treebank, "file": split}
-            for kind, (published, recall, precision) in figures(treebank, split).items():
-                row |= {f"changes in {kind}": f"{published:,}", f"{kind}: recall, precision": f"{recall:.3f}, {precision:.3f}"}
+            for kind, counts in figures(treebank, split).items():
+                row[f"{kind}: published, ours, both"] = (
+                    f"{counts.gold:,}, {counts.system:,}, {counts.correct:,}"
+                )
+                row[f"{kind}: recall, precision"] = (
+                    f"{counts.recall:.1f}, {counts.precision:.1f}" if counts.gold else ""
+                )
             rows.append(row)
     names = {name for treebank in TREEBANKS for name in rules_for(treebank)}
     show(f"Latin, with {sum(map(lines_without_examples, names))} lines of rules", rows)

@@ -24,6 +24,8 @@ GUARDED = [
     ("zh_clf", "ud-treebanks-v2.5/UD_Chinese-GSD", "zh"),
     ("ko_aux", "ud-treebanks-v2.5/UD_Korean-GSD", "ko"),
     ("punctuation", "ud-treebanks-v2.5/UD_Galician-CTG", "gl"),
+    ("la_udante", "latin/before/UD_Latin-LLCT", "la"),
+    ("la_udante_proiel", "latin/before/UD_Latin-PROIEL", "la"),
 ]
 VALIDATE = (
     "import sys, udtools; udtools.Validator(lang=sys.argv[2], output=None).validate_files(sys.argv[1:2])"

@@ -35,7 +35,7 @@ def search(
     if html:
         from harmonize.reporting.pages import search_page
 
-        common.write_report(html, search_page(result, pattern))
+        common.write_report(html, search_page(result, pattern, top=top))
 
     def data() -> object:
         examples = [

@@ -4,7 +4,7 @@ import io
 from contextlib import redirect_stdout
 
 from harmonize.reporting.tables import printable
-from harmonize.treebank.table import Example
+from harmonize.treebank.examples import Example
 
 WINDOW = 3
 

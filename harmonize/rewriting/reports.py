@@ -11,7 +11,8 @@ from harmonize.rewriting.model import Rule
 from harmonize.rewriting.passes import Refusal
 from harmonize.treebank.arrays import distinct
 from harmonize.treebank.edited import Edited
-from harmonize.treebank.table import EXAMPLE_LENGTH, Example
+from harmonize.treebank.examples import Example
+from harmonize.treebank.table import EXAMPLE_LENGTH
 
 MAX_LISTED = 10_000  # skipped matches per rule; all are counted
 

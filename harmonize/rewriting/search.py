@@ -15,10 +15,11 @@ from harmonize.rewriting.model import Rule
 from harmonize.rewriting.rule_file import misspelt_feature
 from harmonize.treebank.arrays import group, run_starts
 from harmonize.treebank.column import Column
+from harmonize.treebank.examples import Example
 from harmonize.treebank.naming import find_treebanks
 from harmonize.treebank.reader import read_chunks
 from harmonize.treebank.sources import Source
-from harmonize.treebank.table import Example, Table
+from harmonize.treebank.table import Table
 
 PARENT = "parent"  # to group by: which of the named words is the head
 

@@ -40,10 +40,6 @@ class Scores(Tabular):
             raise AttributeError(name)
         return self.metric(name)
 
-    def totals(self) -> Row:
-        sizes = {name: self.measures[name].gold for name in ("words", "sentences")}
-        return {name: self.metric(name) for name in METRICS} | sizes
-
     def figures(self) -> Row:
         """The F1 of every measure, and the size of the gold data."""
         sizes = {f"gold_{name}": self.measures[name].gold for name in ("words", "sentences")}

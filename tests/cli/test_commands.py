@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import harmonize
-from tests.helpers import COMMAND, NORTH, SOUTH, SOUTH_TEST, cli, rule, sentence, write
+from tests.helpers import CASES, COMMAND, NORTH, SOUTH, SOUTH_TEST, cli, rule, sentence, write
 
 TEXT = sentence("a DET 2 det / [red]b\x1b NOUN 0 root", "# sent_id = s1\n")
 AMOD = rule("match: {w: {deprel: det}}, set: {w: {deprel: amod}}")
@@ -158,3 +158,13 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n
 def test_limits_refuse_within_a_memory_and_time_cap(rules, words, message):
     write("a.conllu", sentence(" / ".join(["a X 0 root"] + ["a X 1 dep"] * (words - 1))))
     assert message in cli("convert", "-r", write("r.yaml", rules), "a.conllu", code=2, preexec_fn=cap).err
+
+
+def test_every_command_reports_a_mark_inside_a_word():
+    path = CASES / "mark-inside-a-word/innerbom.conllu"
+    for command in (
+        ("convert", "-r", "zh_clf", path),
+        ("evaluate", path, path),
+        ("detect", path, SOUTH, NORTH),
+    ):
+        assert cli(*command).err.count("innerbom.conllu:8: FORM '\\ufeffOwls' holds the invisible") == 1

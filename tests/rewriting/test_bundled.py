@@ -5,11 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import harmonize
+from benchmarks import latin
 from benchmarks.bundled_rules import CASES, errors
 from harmonize.bundled_files import bundled_names
 from harmonize.rewriting.selftest import run_examples
 from harmonize.treebank.reader import read
-from tests.helpers import cells, sentence, trees
+from tests.helpers import apply, cells, sentence, trees
 
 loaded = cache(harmonize.load_rules)
 
@@ -72,3 +73,19 @@ def trees_like(draw, name):
 def test_a_second_run_changes_no_random_tree(name, data):
     once = harmonize.convert(data.draw(trees_like(name)), loaded(name)).output
     assert harmonize.convert(once, loaded(name)).output == once
+
+
+def test_the_arabic_rule_leaves_pud_alone_and_restores_it_from_the_other_convention(data):
+    text = next((data / "ud-recent/UD_Arabic-PUD").glob("*.conllu")).read_text(encoding="utf-8")
+    body = "match: {w: {deprel: nummod, upos: NUM, head: h, after: h}, h: {upos: NUM}}"
+    body += ", set: {w: {deprel: compound}}"
+    assert changed_words(text, "ar_compound") == 0
+    assert apply(body, text) != text == harmonize.convert(apply(body, text), "ar_compound").output
+
+
+@pytest.mark.parametrize("name", ["ITTB", "PROIEL"])
+def test_the_latin_rules_reproduce_the_published_changes(data, name):
+    found = latin.figures(name, "test")
+    for kind, wanted in (("features", 90), ("tokenisation", 75)):
+        assert found[kind].recall >= wanted
+        assert found[kind].precision >= 95

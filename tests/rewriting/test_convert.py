@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -80,3 +81,29 @@ def test_checks_report_what_gets_worse():
     assert changes["non-projectivity", "trees"] == changes["guidelines", "det-upos"] == 1
     assert changes["validator", "rel-upos-det"] == 1
     assert cells(result.output, "head") == [4, 3, 0, 3]
+
+
+@pytest.mark.parametrize("content", ["", "\n", "# only this\n"])
+def test_a_file_without_sentences_converts_to_itself(content):
+    write("t/a.conllu", content)
+    for _ in range(2):
+        harmonize.convert(
+            "t", ["zh_clf", "punctuation", "ko_aux_valid"], output="out", check=True, edits="e.tsv"
+        )
+    assert Path("out/a.conllu").read_text() == content
+
+
+def test_converting_a_folder_onto_an_existing_one_is_linear_in_its_files(monkeypatch):
+    def looks_at_files(count):
+        for number in range(count):
+            write(f"t{count}/{number}.conllu", TEXT)
+        harmonize.convert(f"t{count}", "zh_clf", output=f"out{count}")
+        calls, stat = [], os.stat
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                os, "stat", lambda *arguments, **options: calls.append(1) or stat(*arguments, **options)
+            )
+            harmonize.convert(f"t{count}", "zh_clf", output=f"out{count}")
+        return len(calls)
+
+    assert 0 < looks_at_files(40) <= 4 * looks_at_files(10)

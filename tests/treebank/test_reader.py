@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import harmonize
 from harmonize import HarmonizeError
+from harmonize.errors import HarmonizeWarning
 from harmonize.treebank.reader import read, read_chunks
 from harmonize.treebank.ud_standard import TEXT_FIELDS
 from tests.helpers import apply, cells, rule, sentence, treebanks, write
@@ -142,3 +143,31 @@ def test_every_real_file_comes_out_byte_for_byte(ud):
     for path in ud.glob("*/*.conllu"):
         content = path.read_bytes()
         assert harmonize.convert(content, "rules: []\n").output == content
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        ("f\ufeffox", "invisible character U.FEFF"),
+        ("fox\u200b", "invisible character U.200B"),
+        ("f\xadox", "soft hyphen"),
+        ("fox ", "ends with a space"),
+        ("\xa0fox", "ends with a space"),
+        ('""""', "quoted by a spreadsheet"),
+        ('","', "quoted by a spreadsheet"),
+        ("#NAME?", "taken for a formula"),
+        ("f\ufffdx", "U.FFFD"),
+        ("cafÃ©", "read as Latin-1"),
+    ],
+)
+def test_a_cell_that_only_looks_right_is_kept_and_reported_once(cell, cause):
+    text = CLEAN.replace("fox", cell) * 3
+    with pytest.warns(HarmonizeWarning, match=f"<text>:3: FORM .* .*{cause}.*2 more like it") as caught:
+        assert apply(EDIT, text) == text.replace("\tdet\t", "\tamod\t")
+    assert len(caught) == 1
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("cell", ['"', '""', '"a"', '",', "#tag", "NÃO", "می\u200cروم", "10 000", "—"])
+def test_a_cell_that_is_right_is_not_reported(cell):
+    assert read([("\ufeff# a \t comment\n" + CLEAN.replace("fox", cell)).encode()])["form"][1] == cell
