@@ -9,8 +9,9 @@ import numpy as np
 
 from harmonize.rewriting.changes import changed_rows
 from harmonize.rewriting.passes import Step
+from harmonize.rewriting.punctuation import is_crossed
 from harmonize.rewriting.validator import Fault
-from harmonize.treebank.arrays import Bools
+from harmonize.treebank.arrays import Bools, distinct
 from harmonize.treebank.edited import Edited, find_keys
 from harmonize.treebank.table import ROOT
 from harmonize.treebank.writer import sentence_lines
@@ -70,23 +71,32 @@ def affected_words(before: Edited, after: Edited) -> Bools:
     old_rows = None if same_words else find_keys(before, after.keys)
     changed = changed_rows(before, after, old_rows)
     nothing = np.zeros(0, int)
+    moved = changed.get("head", nothing)
 
-    # An arc or a word more or less bears on projectivity and gaps anywhere in its sentence.
-    reshaped = after.lengths != before.lengths
-    for column in ("head", "token", "token_feats"):
-        reshaped[after.sentence[changed.get(column, nothing)]] = True
-    if same_words and "misc" in changed:
-        rows = changed["misc"]
-        switched = ~before.field("misc.Lang", rows).equals(after.field("misc.Lang", rows))
-        reshaped[after.sentence[rows[switched]]] = True
+    # Other words, another range line or another language may bear on any word of the sentence.
+    everywhere = after.lengths != before.lengths
+    if old_rows is not None:
+        everywhere[after.sentence[old_rows < 0]] = True
+    for column in ("token", "token_feats"):
+        everywhere[after.sentence[changed.get(column, nothing)]] = True
+    if len(rows := changed.get("misc", nothing)):
+        old_languages = before.field("misc.Lang", rows if old_rows is None else old_rows[rows])
+        everywhere[after.sentence[rows[~old_languages.equals(after.field("misc.Lang", rows))]]] = True
 
     touched, families = np.zeros((2, len(after) + 1), bool)  # with one item more, for ROOT
     touched[np.concatenate([nothing, *changed.values()])] = True
     families[:-1] = touched[:-1]
-    families[after.parent[changed.get("deprel", nothing)]] = True
+    families[after.parent[np.append(moved, changed.get("deprel", nothing))]] = True
+    if len(moved):
+        old_heads = before.parent[moved if old_rows is None else old_rows[moved]]
+        families[find_keys(after, before.keys[old_heads[old_heads != ROOT]])] = True
+        # A move bears on far words only through crossing arcs, and gaps in a word that was written apart.
+        rows = after.rows_of(distinct(after.sentence[moved]))
+        far = is_crossed(after.parent, rows) | after.field("udeprel", rows).holds("goeswith")
+        touched[rows[far]] = True
     touched[after.parent[touched[:-1]]] = True
     families[ROOT] = False
-    return touched[:-1] | families[after.parent] | reshaped[after.sentence]
+    return touched[:-1] | families[:-1] | families[after.parent] | everywhere[after.sentence]
 
 
 @dataclass(frozen=True)

@@ -208,17 +208,17 @@ def displaced_marks(before: Edited, after: Edited) -> Ints:
     old_heads = guideline_heads(before)[old_rows]
     is_new = (old_rows < 0) | ~find_marks(before)[old_rows]
     displaced = is_new | (before.keys[old_heads] != after.keys[heads[marks]])
-    crossed_before = ~is_new & _crossed(before.parent, old_rows)
+    crossed_before = ~is_new & is_crossed(before.parent, old_rows)
     parent = after.parent.copy()
     while True:  # moving one mark may cross the arc of another
         parent[marks[displaced]] = heads[marks[displaced]]
-        more = _crossed(parent, marks) & ~crossed_before & ~displaced
+        more = is_crossed(parent, marks) & ~crossed_before & ~displaced
         if not more.any():
             return marks[displaced]
         displaced |= more
 
 
-def _crossed(parent: Ints, rows: Ints) -> Bools:
+def is_crossed(parent: Ints, rows: Ints) -> Bools:
     """Whether another arc, or the root, stands in the way of each row's arc."""
     everyone, dependents = np.arange(len(parent)), (parent != ROOT).nonzero()[0]
     low, high = np.minimum(parent, everyone), np.maximum(parent, everyone)

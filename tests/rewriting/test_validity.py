@@ -165,3 +165,15 @@ def test_a_mark_that_a_move_leaves_across_an_arc_is_reattached():
     )
     body = "match: {w: {form: e}, h: {form: c}}, set: {w: {head: h}}, fix_punctuation: nearby"
     assert cells(apply(body, lines(words)), "head") == [0, 1, 1, 5, 1, 5, 3]
+
+
+def test_the_guard_sees_a_far_mark_and_a_former_sibling():
+    def skipped(words, form, head):
+        move = {"match": {"w": {"form": form}, "h": {"form": head}}, "set": {"w": {"head": "h"}}}
+        (report,) = harmonize.convert(lines(words), rule_file(move, keep_valid=True)).rules
+        return [skip.test for skip in report.skipped]
+
+    far = "1 a X 0 root / 2 b X 1 dep / 3 c X 2 dep / 4 d X 3 dep / 5 , PUNCT 2 punct / 6 e X 1 dep"
+    assert skipped(far, "e", "d") == ["punct-causes-nonproj"]
+    family = "1 saw VERB 0 root / 2 is AUX 3 cop / 3 owl NOUN 1 obj / 4 dusk NOUN 3 obl"
+    assert skipped(family, "is", "saw") == ["obl-should-be-nmod"]
