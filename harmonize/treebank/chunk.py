@@ -11,7 +11,7 @@ from harmonize.errors import HarmonizeError
 from harmonize.treebank.arrays import Bools, Ints, distinct, run_starts, spans
 from harmonize.treebank.cells import PADDING, decode_cells
 from harmonize.treebank.column import Column
-from harmonize.treebank.oddities import odd_cells, suspect_places
+from harmonize.treebank.oddities import odd_cells, odd_characters, odd_edges
 from harmonize.treebank.table import ROOT, Table, empty_nodes_cell, token_parts
 from harmonize.treebank.ud_standard import BLANK, FREE_TEXT, TOKEN_CELLS, TOKEN_FIELDS
 
@@ -128,7 +128,10 @@ class Chunk:
 
     def oddities(self) -> Iterator[tuple[int, str, str]]:
         """The line number, the cell and the cause, for each cell that looks right and is not."""
-        lines = distinct(self._breaks.searchsorted(suspect_places(self.padded, self.size)))
+        suspects, nodes = [self._breaks.searchsorted(odd_characters(self.padded, self.size))], self._nodes
+        for name in (name for name in ("form", "lemma", "feats") if name in self.layout):
+            suspects.append(nodes[odd_edges(self.padded, *self._bounds(name, nodes))])
+        lines = distinct(np.concatenate(suspects))
         for line in lines[~self._blank[lines] & ~self._comment[lines]].tolist():
             for cell, cause in odd_cells(self._text(line), self.layout):
                 yield self.first_line + line, cell, cause

@@ -6,52 +6,35 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from harmonize.treebank.arrays import Ints
+from harmonize.treebank.arrays import Bools, Ints
 
 _INVISIBLE = "\ufeff\u200b\u2060\xad"  # byte-order mark, zero-width space, word joiner, soft hyphen
-# Bytes that every odd cell has, so that nearly all lines are passed over without being decoded.
-_SIGNS = [
-    sign.encode()
-    for sign in (
-        *_INVISIBLE,
-        "\ufffd",
-        " \t",
-        "\t ",
-        "\xa0\t",
-        "\t\xa0",
-        '""',
-        '",',
-        ',"',
-        '";',
-        "\t#",
-        "Ã",
-        "â€",
-    )
-]
+# Each odd cell that is not ASCII holds one of these.
+_SIGNS = (*(sign.encode() for sign in (*_INVISIBLE, "\ufffd", "\xa0", "â€")), "Ã©".encode()[:3])
 _STARTS_A_SIGN = np.zeros(1 << 16, bool)  # by the first two bytes
 _STARTS_A_SIGN[[int.from_bytes(sign[:2], "little") for sign in _SIGNS]] = True
+_FIRST_LEADING_BYTE = 0xC2
+_SPACE, _HASH = b" #"  # the double quote is the byte before #
 _QUOTED = re.compile(r'"(?=.*(?:""|[,;]).*")(?:[^"]|"")+"')
 _FORMULA_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!)")
 _TWICE_ENCODED = re.compile("Ã[\x80-\xbf]|â€[™œ\x9d˜“”¦]")
 
 
-def suspect_places(padded: bytes, size: int) -> Ints:
-    """Where the first ``size`` bytes have a sign of an odd cell. At least 4 bytes of padding follow them."""
-    data = np.frombuffer(padded, np.uint8, size)
-    # One of the first two bytes of every sign is one of space ! " #, or leads a character outside ASCII.
-    rare = (data & 0xFC) == 0x20
-    for leads in ((data | 1) == 0xC3, data == 0xE2, data == 0xEF) if not padded.isascii() else ():
-        rare |= leads
-    places = rare.nonzero()[0]
-    places = np.concatenate((places, places[places > 0] - 1))
-    following = np.ndarray((size + 1,), "<u4", padded, strides=(1,))[places]
-    possible = _STARTS_A_SIGN.take(following & 0xFFFF)
-    places, following = places[possible], following[possible]
-    whole = np.zeros(len(places), bool)
-    for sign in _SIGNS if len(places) else ():
-        head = sign[:4]
-        whole |= following & ((1 << 8 * len(head)) - 1) == int.from_bytes(head, "little")
-    return places[whole]
+def odd_characters(padded: bytes, size: int) -> Ints:
+    """Where the first ``size`` bytes may have an odd character. Padding follows them."""
+    if padded.isascii():
+        return np.zeros(0, int)
+    data = np.frombuffer(padded, np.uint8)
+    places = (data[:size] >= _FIRST_LEADING_BYTE).nonzero()[0]
+    places = places[_STARTS_A_SIGN.take(data.take(places) + 256 * data.take(places + 1).astype(np.intp))]
+    return np.array([at for at in places.tolist() if padded.startswith(_SIGNS, at)], int)
+
+
+def odd_edges(padded: bytes, starts: Ints, ends: Ints) -> Bools:
+    """Which cells have a space at an end, or begin as what a spreadsheet quotes or cannot compute."""
+    data = np.frombuffer(padded, np.uint8)
+    first = data.take(starts)
+    return (first == _SPACE) | (data.take(ends - 1) == _SPACE) | ((first | 1 == _HASH) & (ends - starts > 2))
 
 
 def odd_cells(line: str, layout: tuple[str, ...]) -> Iterator[tuple[str, str]]:
