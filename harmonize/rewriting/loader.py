@@ -59,7 +59,7 @@ def load_patterns(pattern: Rules) -> RuleSet:
     rule = Rule(
         "pattern", read_pattern(node.get("match"), node.get("without"), file), labels=frozenset(file.labels)
     )
-    return RuleSet((rule,), paths=tuple(file.lists))
+    return RuleSet((rule,), paths=file.lists)
 
 
 def read_rules(root: Node, path: Path | None = None, *, adopt_labels: bool = False) -> RuleSet:

@@ -2,7 +2,6 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -13,6 +12,7 @@ from harmonize.errors import did_you_mean
 from harmonize.rewriting.grammar import field_hint, is_field
 from harmonize.rewriting.model import FieldOf
 from harmonize.rewriting.wellformed import Unfit, UnknownLabel, check_known, wellformed
+from harmonize.rewriting.word_lists import read_rows
 from harmonize.treebank.ud_standard import FEATURES, items_of, key_of
 from harmonize.yamltree import Node
 
@@ -25,7 +25,7 @@ class RuleFile:
     folder: Path
     labels: set[str] = field(default_factory=set)  # tags, relations and features outside UD
     adopts_labels: bool = False  # rules made by a program have no misspellings: declare whatever they use
-    lists: dict[Path, list[Node]] = field(default_factory=dict)
+    _rows: dict[tuple[Path, int], list[Node]] = field(default_factory=dict)
 
     def wanted(self, node: Node, name: str) -> str:
         """A value to look for. It need not be well-formed, since a rule may be there to mend it."""
@@ -71,17 +71,14 @@ class RuleFile:
     def rows(self, node: Node, columns: int) -> list[Node]:
         """The lines of the file that a node names, each as a list of its values."""
         path = self.folder / node.text()
-        if path not in self.lists:
-            self.lists[path] = _read_rows(node, path)
-        for row in self.lists[path]:
-            if (found := len(row.items())) != columns:
-                wanted = (
-                    "one value a line; for a table, use 'map'"
-                    if columns == 1
-                    else f"{columns}, with tabs between"
-                )
-                raise row.error(f"this line has {found} value(s), and {node.file}:{node.line} needs {wanted}")
-        return self.lists[path]
+        if (path, columns) not in self._rows:
+            self._rows[path, columns] = read_rows(node, path, columns)
+        return self._rows[path, columns]
+
+    @property
+    def lists(self) -> tuple[Path, ...]:
+        """The word lists and tables that have been read."""
+        return tuple(dict.fromkeys(path for path, _ in self._rows))
 
 
 def bound_name(node: Node, name: str, names: Sequence[str]) -> str:
@@ -119,19 +116,3 @@ def _present(node: Node, name: str) -> str:
     if not node.text():
         raise node.error(f"{name} has no value; write _ for an empty cell, and quote a value such as '#'")
     return node.text()
-
-
-def _read_rows(node: Node, path: Path) -> list[Node]:
-    try:
-        if not path.is_file():
-            raise node.error(f"the word list '{path}' is not a file")
-        text = unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise node.error(f"the word list '{path}' cannot be read as UTF-8 text: {error}") from None
-    file, rows = str(path), []
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            rows.append(Node([Node(cell.strip(), file, number) for cell in line.split("\t")], file, number))
-    if not rows:
-        raise node.error(f"the word list '{path}' is empty, so nothing can match")
-    return rows

@@ -40,11 +40,12 @@ def odd_edges(padded: bytes, starts: Ints, ends: Ints) -> Bools:
 def odd_cells(line: str, layout: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     """For each odd cell of a line: the cell as a message shows it, and what is wrong with it."""
     for name, cell in zip(layout, line.split("\t"), strict=True):
-        if cause := _oddity(name, cell):
+        if cause := oddity(name, cell):
             yield f"{name.upper()} {cell[:40]!r}", cause
 
 
-def _oddity(name: str, cell: str) -> str:
+def oddity(name: str, cell: str) -> str:
+    """What is wrong with a cell of the named column, or nothing."""
     if name == "misc":  # free text, which may quote the original spelling and spacing
         return ""
     for char in _INVISIBLE:

@@ -4,6 +4,7 @@ import pytest
 
 import harmonize
 from harmonize import HarmonizeError
+from harmonize.errors import HarmonizeWarning
 from harmonize.rewriting import regexes
 from harmonize.rewriting.enhanced import follow
 from tests.helpers import CASES, apply, cells, lines, rule, rule_file, write
@@ -102,7 +103,7 @@ def test_a_table_is_keyed_by_several_words_and_a_word_without_a_row_is_no_match(
 @pytest.mark.parametrize(
     ("use", "content", "outcome"),
     [
-        ("map: {from: w.form, to: w.lemma, file: t.tsv}, match: {w: {}}", "\ufeffJus\tius \r\n\r\n", None),
+        ("map: {from: w.form, to: w.lemma, file: t.tsv}, match: {w: {}}", "\ufeffJus\tius \t\r\n\r\n", None),
         (
             "map: {from: w.form, to: w.lemma, file: t.tsv}, match: {w: {}}",
             "a\tb\nJus,ius\n",
@@ -119,6 +120,8 @@ def test_a_table_is_keyed_by_several_words_and_a_word_without_a_row_is_no_match(
             "t.tsv:2: .*'NOUN'",
         ),
         ("match: {w: {form: {file: t.tsv}}}", "Jus\t12\n", "t.tsv:1: this line has 2 value.*use 'map'"),
+        ("match: {w: {form: {file: t.tsv}}}, set: {w: {lemma: ius}}", "\tJus\t\t\n", None),
+        ("match: {w: {form: {file: t.tsv}}}", '"Jus"\n"lex"\n', "t.tsv:1: every value is in quotation marks"),
         ("match: {w: {form: {file: t.tsv}}}", "\n", "is empty, so nothing can match"),
     ],
 )
@@ -207,3 +210,12 @@ def test_a_runaway_expression_is_stopped_and_named(use, monkeypatch):
         HarmonizeError, match=r"<rules>:2: the regular expression '\(a\|aa\)\+\$' was stopped"
     ):
         apply(use % "'(a|aa)+$'", lines(f"1 {'a' * 80}! X 0 root"))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [("Jus,3\nlex,2\n", "1: every line has a comma"), ("a\nJus\u200b\n", "2: .*U.200B")]
+)
+def test_a_word_list_that_is_not_what_it_seems_is_reported(content, cause):
+    write("t.txt", content)
+    with pytest.warns(HarmonizeWarning, match=f"t.txt:{cause}"):
+        harmonize.load_rules(rule("match: {w: {form: {file: t.txt}}}"))
