@@ -23,8 +23,9 @@ class Write:
 
 
 class Attempt:
-    def __init__(self, table: Edited, matches: Matches) -> None:
+    def __init__(self, table: Edited, matches: Matches, start: Edited | None) -> None:
         self.table, self.matches = table, matches
+        self.start = start  # the same words as the rule found them, if it has edited them since
         self.sentences = table.sentence[next(iter(matches.values()))]  # of each match, ascending
         self.everyone = np.arange(len(self.sentences))
         self.failed = np.zeros(len(self.sentences), bool)

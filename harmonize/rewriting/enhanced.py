@@ -15,8 +15,11 @@ from harmonize.treebank.table import ROOT, Table, empty_nodes_of
 from harmonize.treebank.ud_standard import BLANK, base_relation
 
 
-def follow_arcs(attempt: Attempt) -> None:
-    """Update DEPS where the basic arc has changed."""
+def follow_arcs(attempt: Attempt, start: Table | None = None) -> None:
+    """Update DEPS where the basic arc has changed.
+
+    From ``start``, a mirror goes straight to its last place, and does not fuse with an edge on the way.
+    """
     table = attempt.table
     rows, owners = attempt.changed_rows("head", "deprel")
     if not len(rows):
@@ -25,10 +28,13 @@ def follow_arcs(attempt: Attempt) -> None:
     rows, owners = rows[enhanced], owners[enhanced]
     if not len(rows):
         return
-    old_parents = attempt.old("head")[rows]
-    old_heads = Column.of_numbers(np.where(old_parents == ROOT, 0, table.ids(old_parents)))
-    old_arcs = old_heads, attempt.old_cells("deprel", rows)
-    columns = table["deps"].take(rows), *old_arcs, table.field("head", rows), table["deprel"].take(rows)
+    if start is None:
+        parents = attempt.old("head")[rows]
+        heads = Column.of_numbers(np.where(parents == ROOT, 0, table.ids(parents)))
+        old = table["deps"].take(rows), heads, attempt.old_cells("deprel", rows)
+    else:
+        old = start["deps"].take(rows), start.field("head", rows), start["deprel"].take(rows)
+    columns = *old, table.field("head", rows), table["deprel"].take(rows)
     codes, samples = group(*(column.codes for column in columns))
     cases = zip(*(column.texts(samples) for column in columns), strict=True)
     cells, certain = zip(*(follow(case[0], case[1:3], case[3:]) for case in cases), strict=True)

@@ -61,12 +61,13 @@ class Pass:
         )
         matcher = Matcher(self.table, rule.name)
         while (matches := _leftmost_matches(matcher, rule, anchors, per_word=all_at_once)) is not None:
-            is_first_round = self.before is None
+            # After the first round, a rule that keeps the words may meet its own edits.
+            start = None if rule.split or rule.merge else self.before
             if self.before is None:
                 self.before = self.table.snapshot()
                 self._exempt = _exempt_words(self.table.base, rule) if rule.exempt else None
             done = matches[rule.pattern.names[0]]
-            attempt, dropped = self._apply(matches, rule.fix_punctuation == "matched", not is_first_round)
+            attempt, dropped = self._apply(matches, rule.fix_punctuation == "matched", start)
             self.matches += len(done) - dropped
             if attempt:
                 self.edits += len(present(attempt.changed_rows()[1]))
@@ -79,14 +80,14 @@ class Pass:
         if rule.fix_punctuation == "nearby" and self.before is not None:
             self._fix_nearby_marks(self.before)
 
-    def _apply(self, matches: Matches, punctuation: bool, may_reverse: bool) -> tuple[Attempt | None, int]:
+    def _apply(self, matches: Matches, punctuation: bool, start: Edited | None) -> tuple[Attempt | None, int]:
         """Apply the matches that can be. Returns their attempt, and how many others were no matches."""
         matches, dropped = self._without_vetoed(matches), 0
         while size(matches):
-            attempt = Attempt(self.table, matches)
+            attempt = Attempt(self.table, matches, start)
             before = self.table.subset(distinct(attempt.sentences)) if self.trace is not None else None
             anchors = self.table.keys[next(iter(matches.values()))]
-            for _ in self._stages(attempt, punctuation, may_reverse):
+            for _ in self._stages(attempt, punctuation):
                 if attempt.failed.any():
                     break
             else:
@@ -99,15 +100,15 @@ class Pass:
             matches = select(matches, ~attempt.failed)
         return None, dropped
 
-    def _stages(self, attempt: Attempt, punctuation: bool, may_reverse: bool) -> Stages:
+    def _stages(self, attempt: Attempt, punctuation: bool) -> Stages:
         yield from (
             punctuation_stages(attempt) if punctuation else edit_stages(attempt, self.rule, self.rule_number)
         )
         if self._exempt is not None:
             rows, owners = attempt.changed_rows()
             attempt.drop(owners[self._exempt[attempt.table.origin[rows]]])
-        if may_reverse and self.before is not None and not (self.rule.split or self.rule.merge):
-            attempt.drop(_reversals(attempt, self.before))
+        if attempt.start is not None:
+            attempt.drop(_reversals(attempt, attempt.start))
         yield
         if self.rule.merge and not punctuation:
             finish_merge(attempt, self.rule.merge)
@@ -141,7 +142,7 @@ class Pass:
             sentences = (table.lengths != before.lengths).nonzero()[0]
         if len(sentences):
             marks = displaced_marks(before.subset(sentences), table.subset(sentences))
-            self._apply({"mark": table.rows_of(sentences)[marks]}, True, False)
+            self._apply({"mark": table.rows_of(sentences)[marks]}, True, None)
 
 
 def _leftmost_matches(matcher: Matcher, rule: Rule, anchors: Ints, *, per_word: bool) -> Matches | None:
@@ -207,14 +208,21 @@ def _exempt_words(table: Table, rule: Rule) -> Bools:
     return exempt
 
 
-def _reversals(attempt: Attempt, before: Edited) -> Bools:
-    """The matches that turn back an arc which the rule has turned, or only restore cells it has changed."""
-    restores, does_more, turns_back = np.zeros((3, len(attempt.everyone)), bool)
+def _reversals(attempt: Attempt, start: Edited) -> Bools:
+    """The matches that turn back an arc which the rule has turned, or only take back its move or exchange.
+
+    Setting one word's cell to what it once was is no reversal: the last of several dependents may decide it.
+    """
+    count = len(attempt.everyone)
+    does_more, moves_back, turns_back = np.zeros((3, count), bool)
+    owner_of = np.full(len(start), count)  # for each restored word, its match
     for column, rows, owners in attempt.changes():
         new = attempt.store(column)[rows]
-        restored = new == (before.parent if column == "head" else before[column].codes)[rows]
-        restores[owners[restored]] = True
-        does_more[owners[~restored]] |= column != "deps"  # it may have lost an extension on the way
+        restored = new == (start.parent if column == "head" else start[column].codes)[rows]
+        owner_of[rows[restored]] = owners[restored]
+        does_more[owners[~restored]] = True
         if column == "head":
+            moves_back[owners[restored]] = True
             turns_back[owners[restored & (new != ROOT) & (attempt.old("head")[new] == rows)]] = True
-    return turns_back | (restores & ~does_more)
+    several_words = np.bincount(owner_of, minlength=count + 1)[:count] > 1
+    return turns_back | (~does_more & (moves_back | several_words))

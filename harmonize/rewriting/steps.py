@@ -121,10 +121,11 @@ def _edit_graph(
     attempt: Attempt, rule: Rule, writes: list[Write], edges: list[tuple[SetEdge, Write]]
 ) -> None:
     table = attempt.table
-    enhanced.follow_arcs(attempt)
     if not writes and not edges:
+        enhanced.follow_arcs(attempt, attempt.start)
         _reconnect_graphs(attempt)
         return
+    enhanced.follow_arcs(attempt)
     everywhere = rewrites_every_graph(rule)
     has_graph = enhanced.have_graphs(table, attempt.sentences) | everywhere
 
@@ -159,7 +160,8 @@ def _edit_graph(
 def _reconnect_graphs(attempt: Attempt) -> None:
     """Moving the mirrors of basic arcs can cut off a word that has no mirror."""
     table = attempt.table
-    sentences = distinct(attempt.sentences[attempt.changed_rows("head")[1]])
+    columns = ("head",) if attempt.start is None else ("head", "deps")  # an earlier repair may be undone
+    sentences = distinct(attempt.sentences[attempt.changed_rows(*columns)[1]])
     if not len(sentences) or not len(sentences := sentences[enhanced.have_graphs(table, sentences)]):
         return
     for sentence in enhanced.newly_broken(attempt, sentences).tolist():

@@ -169,3 +169,16 @@ def test_an_example_shows_a_missing_range_line_and_a_wrong_text():
     example = "{before: 1 ab X 0 root, after: '1-2 ab\n\n1 a X 0 root\n\n2 b X 1 dep'}"
     (outcome,) = run_examples(rule_file(SPLIT | {"examples": yaml.safe_load(example)}))
     assert "word 1 has token _, expected ab" in outcome.failure
+
+
+def test_the_last_dependent_may_give_its_head_the_old_value_again():
+    text = lines("1 a NOUN 0 root / 2 b X 1 dep / 3 c NOUN 1 dep")
+    assert apply("match: {w: {head: h}, h: {}}, set: {h: {upos: {copy: w}}}", text) == text
+
+
+def test_a_rule_does_not_move_a_word_back():
+    text = lines("1 a X 0 root / 2 a X 1 dep / 3 w X 1 dep")
+    body = "match: {to: {form: a, before: w}, w: {form: w, head: h}, h: {}}, set: {w: {head: to}}"
+    assert cells(apply(body, lines("1 a X 0 root / 2 a X 1 dep / 3 w X 2 dep")), "head") == cells(
+        text, "head"
+    )

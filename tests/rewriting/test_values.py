@@ -219,3 +219,13 @@ def test_a_word_list_that_is_not_what_it_seems_is_reported(content, cause):
     write("t.txt", content)
     with pytest.warns(HarmonizeWarning, match=f"t.txt:{cause}"):
         harmonize.load_rules(rule("match: {w: {form: {file: t.txt}}}"))
+
+
+def test_an_edge_is_not_lost_to_a_mirror_that_passes_through_it():
+    text = lines(
+        "1 a X 0 root deps=0:root / 2 p X 1 dep deps=1:dep / 3 p X 1 dep deps=1:dep / "
+        "4 w X 1 obj deps=1:obj|2:obj"
+    )
+    assert (
+        apply("match: {p: {form: p}, w: {form: w}}, set: {w: {head: p}}", text).count("\t2:obj|3:obj\t") == 1
+    )
