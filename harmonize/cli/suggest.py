@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from harmonize.cli import common
-from harmonize.machine import shell_command
-from harmonize.reporting.tables import Section, as_text
+from harmonize.machine import available_cores, shell_command
 
 
 def suggest(
@@ -22,32 +21,44 @@ def suggest(
             help="The rule file to write. Default: standard output.",
         ),
     ] = None,
-    max_rules: Annotated[int, typer.Option(min=1, help="The most rules to propose.")] = 40,
+    max_rules: Annotated[
+        int | None, typer.Option(min=1, help="Keep only so many rules, those that change most words.")
+    ] = None,
+    only_valid: Annotated[
+        bool,
+        typer.Option("--only-valid", help="Leave out what the validator refuses, even if TARGET does it."),
+    ] = False,
+    use_test: Annotated[
+        bool,
+        typer.Option("--use-test", help="Learn from TARGET's test file too. It cannot test the rules then."),
+    ] = False,
     force: common.ForceOption = False,
     output: common.FormatOption = common.Format.table,
 ) -> None:
     """Learn rules that move SOURCE to TARGET's conventions."""
     from harmonize.induction.suggest import suggest as run
     from harmonize.outputs import UNEDITED_RULES, write_file
+    from harmonize.reporting.suggestion import left_text, rules_text
 
     common.protect([(rules, UNEDITED_RULES)], [source, target], force=force)
-    result = run(source, target, max_rules=max_rules)
+    result = run(
+        source, target, max_rules=max_rules, only_valid=only_valid, use_test=use_test, jobs=available_cores()
+    )
     if rules:
         write_file(rules, result.yaml)
     else:
         print(result.yaml, end="")
 
     def text() -> str:
+        left = left_text(result.findings)
         if not result.summary:
-            return "No rule: the target does not clearly contradict the source anywhere."
-        rows = [
-            {"words": r["words"], "rule": r["rule"], "guidelines": r["warning"] and "worse"}
-            for r in result.summary
-        ]
-        title = f"{len(rows)} rule(s), strongest first; {result.shared_sentences:,} shared sentence(s)"
+            none = "No rule: the target does not clearly contradict the source anywhere."
+            return f"No rule is safe to propose.\n\n{left}" if left else none
         review = ["harmonize", "convert", "--rules", str(rules or "RULES.yaml"), str(source), "--dry-run"]
-        return as_text(
-            Section(title, rows, f"Review them: {shell_command([*review, '--html', 'review.html'])}")
+        hint = f"Review them: {shell_command([*review, '--html', 'review.html'])}"
+        shared = (
+            f"The treebanks share {result.shared_sentences:,} sentence(s)." if result.shared_sentences else ""
         )
+        return "\n\n".join(filter(None, (shared, rules_text(result.summary), left, hint)))
 
     print(common.render(output, result.rows, text), end="", file=sys.stdout if rules else sys.stderr)

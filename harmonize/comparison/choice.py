@@ -1,12 +1,13 @@
 """A *choice* is one kind of decision that annotators make. `choices/` has a class for each."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.corpus import Corpus
 from harmonize.comparison.patterns import PatternDraft
 from harmonize.comparison.sites import Condition, Context, Outcomes, Property, Sites
@@ -16,6 +17,7 @@ from harmonize.treebank.ud_standard import BLANK
 
 Outcome = TypeVar("Outcome")
 Likeness = tuple[Property, ...]  # sites that agree in all these properties are like cases
+NEARLY_ALL = 0.9  # of some cases: the rest may be slips
 Edit = dict[str, Any]  # the edit keys of a rule: `set`, `swap` and so on
 
 
@@ -43,13 +45,34 @@ class Replace(Change):
         return self.new if outcome == self.old else outcome
 
 
+class Cases(NamedTuple):
+    """The sites that a rule would change, and the target's sites that show the result."""
+
+    sites: Sites
+    ours: Ints
+    theirs: Ints
+
+
+class Repair(NamedTuple):
+    name: str  # a few words, as in "retag VERB as AUX"
+    action: str  # a sentence without its context, as in "Retag VERB as AUX"
+    edit: Edit
+
+
 class Choice(ABC, Generic[Outcome]):
     kind: str  # as findings name it
     column: str  # of CoNLL-U, which holds the outcome
     anchors: tuple[str, ...] = ("word",)  # the roles of the words whose annotation is at stake
     concerns_arcs = False  # whether it decides a head or a universal relation, which MBD measures
+    reported = True  # False if it only serves rules, since findings of another choice show the same
+    needs_twins = False  # whether only shared sentences can show a difference
     lexical = False  # whether the outcome is mostly a fact about the word itself, as its lemma is
     shown_by: tuple[str, ...]  # what `search --by` must group by to show the outcomes
+
+    @property
+    def cell(self) -> str:
+        """The column that holds the outcome, or the single feature."""
+        return self.column
 
     @classmethod
     def all_in(cls, corpus: Corpus) -> Sequence["Choice[Any]"]:
@@ -101,8 +124,8 @@ class Choice(ABC, Generic[Outcome]):
         """Make a pattern match the sites that have any of the outcomes."""
 
     @abstractmethod
-    def edit(self, pattern: PatternDraft, change: Any) -> Edit | None:
-        """Make a pattern match the sites that a change applies to, and return the edit that makes it.
+    def repair(self, pattern: PatternDraft, change: Any, cases: Cases) -> Repair | None:
+        """Make a pattern match the sites that a change applies to, and say what a rule must do there.
 
         None if no rule can make the change.
         """
@@ -129,9 +152,8 @@ class FieldChoice(Choice[str]):
     def select(self, pattern: PatternDraft, outcomes: Sequence[str]) -> None:
         pattern.require(Condition(f"word.{self.field}", tuple(outcomes)))
 
-    def edit(self, pattern: PatternDraft, change: Any) -> Edit | None:
-        self.select(pattern, [change.old])
-        return {"set": {"word": {self.field: change.new}}}
+    def setting(self, value: Any) -> Edit:
+        return {"set": {"word": {self.field: value}}}
 
 
 class Convention(NamedTuple):
@@ -145,6 +167,20 @@ class Convention(NamedTuple):
         return Convention(self.context, self.target_does, self.source_does)
 
 
+class Row(NamedTuple):
+    """One word in a table: the sites that it changes, and one of the target's that shows the result."""
+
+    members: Ints
+    witness: int
+    by: str = "form"  # or "lemma", if it holds for all the forms of one
+
+
+class TableRepair(NamedTuple):
+    repair: Repair
+    pattern: PatternDraft
+    rows: list[Row]
+
+
 class LexicalChoice(Choice[Outcome]):
     """A choice that can differ word by word. Its first likeness says what counts as the same word."""
 
@@ -154,3 +190,25 @@ class LexicalChoice(Choice[Outcome]):
     @abstractmethod
     def convention(self, sites: Sites, ours: int, theirs: int) -> Convention:
         """The kind of difference between a site of the source and one of the target, of the same word."""
+
+    @abstractmethod
+    def tables(self, sites: Sites, rows: Sequence[Row]) -> Iterator[TableRepair]:
+        """Rules that look the words up in a table."""
+
+
+class LexicalFieldChoice(FieldChoice, LexicalChoice[str]):
+    """A field that depends on the word's form and tag."""
+
+    def tables(self, sites: Sites, rows: Sequence[Row]) -> Iterator[TableRepair]:
+        outcomes, what = sites.outcomes, self.field.removeprefix("feats.")
+        for by in LEXICAL[::-1]:
+            key = list(dict.fromkeys(f"word.{name}" for name in (by, "upos", self.field)))
+            chosen = [row for row in rows if row.by == by]
+            if not chosen:
+                continue
+            firsts = np.array([row.members[0] for row in chosen])
+            new = [outcomes.values[outcomes.codes[row.witness]] for row in chosen]
+            lines = sorted(zip(*(sites.column(name, firsts).texts() for name in key), new, strict=True))
+            edit = {"map": {"from": key, "to": [f"word.{self.field}"], "rows": list(map(list, lines))}}
+            repair = Repair(f"{what} by {by}", f"Set {what} from a table of {len(lines):,} {by}(s)", edit)
+            yield TableRepair(repair, PatternDraft({"word": {}}), chosen)

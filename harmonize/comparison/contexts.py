@@ -51,9 +51,25 @@ def find_contexts(
             splits = search.prune(left, splits)
             yield narrowed((), map(search.condition, splits))
             left &= ~_all_hold(left, splits)
-        else:
-            dead_ends += 1
-            left &= ~(inside & (weights > 0))
+            continue
+        dead_ends += 1
+        # No kind of word is pure here, but a few words may be.
+        words = search.best(left, among=search.own_word)
+        if words and search.purity(left & words.holds) >= settings.purity:
+            yield (search.condition(words),)
+            left &= ~words.holds
+        left &= ~(inside & (weights > 0))
+
+
+def separating_context(
+    sites: Sites, inside: Ints, outside: Ints, role: str, properties: Sequence[Property], settings: Settings
+) -> Context:
+    """A context for some sites that leaves out others, or none. Each form in a role has an equal say."""
+    chosen = np.concatenate((inside, outside))
+    peers = factorize(sites.column(f"{role}.form", chosen).codes)[0]
+    weights = 1 / np.sqrt(np.bincount(peers)[peers])
+    weights[len(inside) :] *= -1
+    return next(find_contexts(sites, chosen, weights, properties, settings), ())
 
 
 def narrowed(context: Context, conditions: Iterable[Condition]) -> Context:
@@ -101,11 +117,11 @@ class _Search:
         # For each value: its property, its code in that property's column, and whether it may be named.
         self.property = samples // len(chosen)
         self.code = keys[samples] - starts[self.property]
-        self.nameable = np.ones(len(samples), bool)
         # For each property: its cost, whether its values are words or endings, and whether the word's own.
         self.cost = np.array([settings.condition_cost + _extra_cost(name) for name in properties])
         self.lexical = np.array([name.endswith((*LEXICAL, "ending")) for name in properties])
         self.own_word = np.array([name in ("word.form", "word.lemma") for name in properties])
+        self.nameable = ~self.lexical[self.property] | (np.bincount(numbers) > 1)  # once is no habit
         for number, name in enumerate(properties):
             if name.endswith("ending"):
                 self._bar_rare_endings(number, sites, chosen)
@@ -125,7 +141,7 @@ class _Search:
 
     def grow(self, left: Bools) -> list[_Split]:
         splits: list[_Split] = []
-        while len(splits) < self.settings.max_conditions and (split := self._best(_all_hold(left, splits))):
+        while len(splits) < self.settings.max_conditions and (split := self.best(_all_hold(left, splits))):
             splits.append(split)
         return splits
 
@@ -144,7 +160,7 @@ class _Search:
         values = tuple(texts[code] for code in self.code[split.values].tolist())
         return Condition(self.properties[split.property], values, split.negated)
 
-    def _best(self, inside: Bools) -> _Split | None:
+    def best(self, inside: Bools, among: Bools | bool = True) -> _Split | None:
         """The condition that gains most, if any gains more than it costs."""
         base = self.purity(inside)
         if base in (0, 1):
@@ -173,7 +189,7 @@ class _Search:
             for each in (disputed, agreed, value_cost)
         )
         explained = abs(g_statistic(hits, misses, all_disputed - hits, all_agreed - misses)) / 2
-        gains = explained - cost - self.cost
+        gains = (explained - cost - self.cost) * among
         # Unseen words would be exceptions too, so a list of exceptions only polishes a pure context.
         gains[-1, self.lexical & ~(self.own_word & (base >= self.settings.purity))] = 0
         way, best = divmod(int(gains.argmax()), count)
@@ -195,6 +211,11 @@ class _Search:
         else:
             rate = disputed[named].sum() / weight[named].sum()
             recurring = disputed > 1 if self.lexical[property] else disputed > 0
+            recurring &= [
+                self.columns[property].values[code] != ABSENT if own else False
+                for code, own in zip(self.code.tolist(), occurring.tolist(), strict=True)
+            ]
+            recurring &= not self.properties[property].endswith("ending")
             named = named | (occurring & recurring & (disputed >= rate * weight))
             rest = occurring & ~named
             blank = [

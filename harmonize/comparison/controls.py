@@ -6,11 +6,13 @@ A control either narrows a dispute to the part that the target really shows, or 
 import numpy as np
 
 from harmonize.comparison.attributes import LEXICAL
+from harmonize.comparison.choice import Replace
 from harmonize.comparison.disputes import Dispute
 from harmonize.comparison.resemblance import unlike_dependents, unlike_neighbours, unshown_part
 from harmonize.comparison.sites import Condition
 from harmonize.comparison.statistics import g_statistic
 from harmonize.treebank.arrays import Ints, present
+from harmonize.treebank.ud_standard import BLANK
 
 NAMING_A_WORD = 4  # what it takes off the evidence, since the word was picked from many
 
@@ -22,16 +24,20 @@ class Rejected(Exception):
 def controlled(dispute: Dispute) -> Dispute:
     """The part of a dispute that passes every control. Raises `Rejected` if none does."""
     _require_evidence(dispute)
-    _require_real_endings(dispute)
     whole = dispute
+    dispute = _with_real_endings(dispute)
     # A word's lemma and features, and the words of a shared sentence, are compared with their very like.
     needs_genre_control = not dispute.comparison.choice.lexical and not mostly_paired(dispute)
     if needs_genre_control:
-        if dispute.confirmed.mean() < dispute.comparison.settings.min_confirmed:
+        if dispute.confirmed.mean() < dispute.comparison.settings.min_confirmed * len(
+            dispute.comparison.choice.anchors
+        ):
             raise Rejected("the target has like cases for few of the words")
         if unlike := unlike_dependents(dispute) or unlike_neighbours(dispute):
             raise Rejected(f"the target's cases are another construction: {unlike}")
         dispute = _without_unshown_parts(dispute)
+    elif not mostly_paired(dispute):
+        _require_the_target_to_agree(dispute)
     dispute = _of_known_words(dispute)
     if dispute is not whole:
         _require_evidence(dispute)
@@ -66,7 +72,17 @@ def evidence(dispute: Dispute) -> float:
     named = sum(
         len(each.values) * (NAMING_A_WORD if each.on(*LEXICAL, "ending") else 1) for each in dispute.context
     )
-    return float(g_statistic(source_old, source_new, target_old, target_new)) - named
+    # A convention is categorical and style is not, so the source's own use of the new outcome counts against.
+    mixed = (
+        0
+        if comparison.choice.lexical or mostly_paired(dispute)
+        else source_new / max(source_old + source_new, 1)
+    )
+    return (
+        float(g_statistic(source_old, source_new, target_old, target_new))
+        - named
+        - mixed * comparison.settings.mixed
+    )
 
 
 def _require_evidence(dispute: Dispute) -> None:
@@ -82,19 +98,55 @@ def _require_spread(dispute: Dispute) -> None:
             raise Rejected("the cases come from one or two stretches of text")
 
 
-def _require_real_endings(dispute: Dispute) -> None:
-    """An ending that is a real condition at least doubles the new outcome's share in the target itself."""
-    sites = dispute.sites
+def _with_real_endings(dispute: Dispute) -> Dispute:
+    """Keep the endings that decide the outcome in the target itself. Others stand in for another condition.
+
+    Many names end alike, and yet the ending does not make a name.
+    """
+    sites, settings = dispute.sites, dispute.comparison.settings
     for condition in (each for each in dispute.context if each.on("ending")):
-        cases = sites.in_group(dispute.target)
-        has_new = sites.outcomes.marked(dispute.verdicts.expected[dispute.confirmed]).take(
-            sites.outcomes.codes[cases]
-        )
-        ends_so = sites.meet([condition], cases)
-        if (has_new & ends_so).sum() <= 2 * has_new.mean() * ends_so.sum():
+        if 2 * dispute.confirmed.sum() < dispute.all_confirmed:
+            raise Rejected("endings set only some of the cases apart, so they stand in for another condition")
+        shared = [each for each in dispute.context if holds_in_target(each, dispute)]
+        counts = []
+        for codes in (sites.outcomes.codes[dispute.members], dispute.verdicts.expected[dispute.confirmed]):
+            cases = sites.with_outcome(sites.outcomes.marked(codes), dispute.target)
+            cases = cases[sites.meet(shared, cases) & sites.independent[cases]]
+            counts.append(sites.column(condition.property, cases).counts())
+        old, new = counts
+        real = [each for each in condition.values if old.get(each, 0) < settings.avoided * new.get(each, 0)]
+        if not real:
             raise Rejected(
-                "only the words' endings set the cases apart, and these mean nothing in the target"
+                "only the words' endings set the cases apart, and these decide nothing in the target"
             )
+        if len(real) < len(condition.values):
+            dispute = dispute.within(Condition(condition.property, tuple(real)))
+    return dispute
+
+
+def holds_in_target(condition: Condition, dispute: Dispute) -> bool:
+    """Whether a condition describes the target's cases too, and not only the source's."""
+    holds = dispute.sites.meet([condition], dispute.witnesses)
+    return bool(holds.mean() >= 1 - dispute.comparison.settings.avoided)
+
+
+def _require_the_target_to_agree(dispute: Dispute) -> None:
+    """The words that both groups have may be no fair sample, so count all the words in the context."""
+    sites, settings = dispute.sites, dispute.comparison.settings
+    context = [each for each in dispute.context if each.property not in dispute.comparison.choice.shown_by]
+    if not isinstance(dispute.change, Replace) or sites.meet(context, dispute.witnesses).mean() < 1 / 2:
+        return  # the context names other words in the target, or there is no one outcome to count
+    old, new = sites.outcomes.code(dispute.change.old), sites.outcomes.code(dispute.change.new)
+    shares = []
+    for group in (dispute.source, dispute.target):
+        cases = sites.in_group(group)
+        outcomes = sites.outcomes.codes[cases[sites.meet(context, cases)]]
+        shares.append(((outcomes == old).mean(), (outcomes == new).mean()))
+    (old_here, new_here), (old_there, new_there) = shares
+    # Where few have the old outcome, genre hides whether the new one has gained them.
+    has_gained = old_here < 1 / 2 or new_there - new_here >= (1 - settings.avoided) * old_here
+    if old_there > settings.avoided * old_here or not has_gained:
+        raise Rejected("the target does it for the words that both have, but not for all of their kind")
 
 
 def _without_unshown_parts(dispute: Dispute) -> Dispute:
@@ -114,21 +166,21 @@ def _without_unshown_parts(dispute: Dispute) -> Dispute:
 
 def _of_known_words(dispute: Dispute) -> Dispute:
     """A few words cannot vouch for others."""
-    choice = dispute.comparison.choice
-
-    def confirmed_values(property: str) -> tuple[str, ...]:
-        return tuple(dispute.sites.column(property, dispute.members[dispute.confirmed]).counts())
-
+    sites, role = dispute.sites, dispute.comparison.choice.anchors[0]
     if any(each.on(*LEXICAL) and not each.negated for each in dispute.context):
         return dispute
-    form = f"{choice.anchors[0]}.form"
-    known = Condition(form, confirmed_values(form))
-    if (
-        len(known.values) >= dispute.comparison.settings.min_words
-        or dispute.sites.meet([known], dispute.members).all()
-    ):
+    forms, lemmas = (
+        sites.column(f"{role}.{name}", dispute.members[dispute.confirmed]).counts() for name in LEXICAL
+    )
+    known = (
+        Condition(f"{role}.form", tuple(forms))
+        if BLANK in lemmas
+        else Condition(f"{role}.lemma", tuple(lemmas))
+    )
+    if BLANK in known.values or len(known.values) >= dispute.comparison.settings.min_words:
         return dispute
-    return dispute.within(known)
+    is_closed_class = not dispute.comparison.choice.lexical and sites.meet([known], dispute.members).all()
+    return dispute if is_closed_class else dispute.within(known)
 
 
 def _words_arrive(dispute: Dispute, role: str) -> bool:

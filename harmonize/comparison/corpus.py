@@ -1,6 +1,6 @@
 """Several treebanks, or genres of one, as one table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -57,7 +57,7 @@ class Corpus:
     @cached_property
     def blanked(self) -> Bools:
         """For each group, whether it is distributed with ``_`` for most of its forms."""
-        blanks = self.counts("form")[:, codes_of(self["form"], [BLANK])].sum(axis=1)
+        blanks = self.counts("form")[:, self["form"].codes_of([BLANK])].sum(axis=1)
         return 2 * blanks > np.diff(self.bounds)
 
     @cached_property
@@ -84,7 +84,7 @@ class Corpus:
         """For each word, whether the attribute has one of the values."""
         column = self[attribute]
         wanted = np.zeros(len(column.values), bool)
-        wanted[codes_of(column, values)] = True
+        wanted[column.codes_of(values)] = True
         return wanted.take(column.codes[:NO_WORD])
 
     def counts(self, attribute: str) -> Ints:
@@ -97,7 +97,7 @@ class Corpus:
 
     def lacks(self, attribute: str) -> Bools:
         """For each group, whether the attribute is blank in all its words."""
-        blanks = self.counts(attribute)[:, codes_of(self[attribute], [BLANK])].sum(axis=1)
+        blanks = self.counts(attribute)[:, self[attribute].codes_of([BLANK])].sum(axis=1)
         return blanks == np.diff(self.bounds)
 
     @cached_property
@@ -112,7 +112,7 @@ class Corpus:
         if key not in self._overlaps:
             counts = self.counts(attribute)[[a, b]]
             shares = counts / counts.sum(axis=1, keepdims=True)
-            shares[:, codes_of(self[attribute], [BLANK])] = 0
+            shares[:, self[attribute].codes_of([BLANK])] = 0
             filled = shares.sum(axis=1).max()
             self._overlaps[key] = float(shares.min(axis=0).sum() / filled) if filled else 0.0
         return self._overlaps[key]
@@ -143,10 +143,3 @@ class Corpus:
 
 # Dependents that UD's guidelines single out: what marks a phrase's function, and what a verb agrees with.
 DEPENDENT_ROLES = {"marker": ("case", "mark"), "subject": ("nsubj",)}
-
-
-def codes_of(column: Column, values: Iterable[str]) -> list[int]:
-    """The codes of those values that the column has."""
-    if not column._index:
-        column._index.update(zip(column.values, range(len(column.values)), strict=True))
-    return [column._index[value] for value in values if value in column._index]

@@ -54,8 +54,10 @@ class Entries(NamedTuple):
 
 
 class LikeCases:
-    def __init__(self, sites: Sites, likenesses: Sequence[Likeness], settings: Settings) -> None:
-        self.sites, self.settings = sites, settings
+    def __init__(
+        self, sites: Sites, likenesses: Sequence[Likeness], settings: Settings, least_agreement: float
+    ) -> None:
+        self.sites, self.settings, self.least_agreement = sites, settings, least_agreement
         of_site, parts = zip(
             *(_count(sites, likeness, settings.prior) for likeness in likenesses), strict=True
         )
@@ -106,6 +108,7 @@ class LikeCases:
             settings.vanished * entries.rate[shared, target] / entries.rate[shared, source], 1
         )
         clarity = np.where(avoided, taken_over, kept) * noticeable**2 * decided * comparable
+        clarity *= ~avoided | (theirs[usual] >= self.least_agreement)
         clarity *= clarity >= np.where(avoided, settings.clear_change, settings.clear_agreement)
         clarity *= 1 - settings.specific * np.log1p(our_total)
         return shared[usual], clarity
@@ -132,7 +135,12 @@ def _count(sites: Sites, likeness: Likeness, prior: float) -> tuple[Ints, Entrie
     if likeness[0] not in sites.own:
         words = sites.corpus.counts(likeness[0].partition(".")[2]).T[properties[0][samples[shared]]]
         rate /= np.maximum(words, 1)
-    agreement = _agreement(outcome, counts, totals, prior)
+    kind = (
+        group(outcome, sites.column("word.upos", samples[shared]).codes)[0]
+        if "word.upos" in likeness
+        else outcome
+    )
+    agreement = _agreement(kind, counts, totals, prior)
     rows = (
         outcome,
         group(cell[shared])[0] + 1,
@@ -145,15 +153,16 @@ def _count(sites: Sites, likeness: Likeness, prior: float) -> tuple[Ints, Entrie
     return (shared.cumsum() * shared).take(entry), Entries(*with_empty_entry)
 
 
-def _agreement(outcome: Ints, counts: Ints, totals: Ints, prior: float) -> Floats:
+def _agreement(kind: Ints, counts: Ints, totals: Ints, prior: float) -> Floats:
     """A small cell says little by itself, so it leans on how reliable the likeness is in general.
 
-    One occurrence of a form all but settles its lemma, and does not settle its label.
+    One occurrence of a form all but settles its lemma, and does not settle its label. Entries of one
+    ``kind`` have the same outcome and tag: a noun's form settles its gender, and an adjective's may not.
     """
     same, others = np.maximum(counts - 1, 0), np.maximum(totals - 1, 0)
     vote = counts / np.maximum(totals, 1) * (others > 0)  # a cell with two sites or more has one vote
     agreeing = vote * same / np.maximum(others, 1)
     overall = (agreeing.sum(axis=0) + 1) / (vote.sum(axis=0) + 2)  # Laplace's rule of succession
-    by_outcome = (sum_by(outcome, agreeing) + prior * overall) / (sum_by(outcome, vote) + prior)
-    chance = (same + prior * by_outcome[outcome]) / (others + prior)
+    by_kind = (sum_by(kind, agreeing) + prior * overall) / (sum_by(kind, vote) + prior)
+    chance = (same + prior * by_kind[kind]) / (others + prior)
     return (chance * (counts > 0)).astype(np.float32)

@@ -27,7 +27,7 @@ _TIES: dict[str, Words] = {
     },
 }
 _DEPENDENT = "_dependent"
-_SHAPES = {"capitalised": r"[A-ZÀ-ÞА-Я]", "digits": r"\d", "plain": r"[^A-ZÀ-ÞА-Я\d]"}
+_SHAPES = {"capitalised": r"\p{Lu}", "digits": r"\d", "plain": r"[^\p{Lu}\d]"}
 
 
 @dataclass

@@ -109,7 +109,7 @@ def unshown_part(dispute: Dispute) -> Condition | None:
 def _used_alike(dispute: Dispute, property: Property, ours: Ints, theirs: Ints) -> Bools | bool:
     """For each value of a feature or dependent: whether the target has it with such words elsewhere."""
     role, _, attribute = property.partition(".")
-    if not attribute.startswith(("feats.", "has.")):
+    if not attribute.startswith(("feats.", "has.", "shape")):
         return True
     corpus, rates = dispute.sites.corpus, []
     for group, cases in ((dispute.source, ours), (dispute.target, theirs)):

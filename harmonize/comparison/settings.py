@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Settings:
+    sample_words: int = 250_000
+    """A larger treebank is searched through a sample of this size, which bounds time and memory."""
+
     # Like cases (likeness.py)
     prior: float = 2
     """A cell's counts are blended with this many imagined sites that behave as such cells usually do."""
@@ -16,7 +19,8 @@ class Settings:
     """How clearly they must show the same outcome. It is less, since leaving a word alone is safe."""
     vanished: float = 2
     """A cell that is over this many times rarer in the target holds other constructions there."""
-    specific: float = 0.01
+    lex: float = 0.7
+    specific: float = 0.03
 
     # Contexts (contexts.py)
     min_sites: int = 4
@@ -33,12 +37,12 @@ class Settings:
     """In nats: what a condition on the word's own tag or label must explain. Others cost more."""
     min_words: int = 4
     """It takes this many different words to vouch for a kind of word, or for an ending."""
-    twin_weight: float = 1.5
     third: float = 0.5
 
     # Genre and chance (controls.py)
     evidence: float = 25
     """The least G statistic. It is p = 6e-7, as a pair of treebanks offers some 100,000 contexts."""
+    mixed: float = 100
     twin_evidence: float = 3
     """A site of a shared sentence counts this many times: no difference in text can explain it."""
     min_stretches: int = 3
@@ -49,7 +53,7 @@ class Settings:
     """The share of the sites that may have dependents or neighbours unlike those of the target's cases."""
     min_expected: float = 8
     """A kind of site is missing from the target only if this many were expected there."""
-    min_confirmed: float = 0.15
+    min_confirmed: float = 0.25
     """The share of a context's sites that must have like cases in the target, to speak for the rest."""
     min_arrived: float = 0.5
     """The share of the changed words that must turn up in the target with the new outcome."""

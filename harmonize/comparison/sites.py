@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from harmonize.comparison.corpus import ABSENT, NO_WORD, Corpus, codes_of
+from harmonize.comparison.corpus import ABSENT, NO_WORD, Corpus
 from harmonize.treebank.arrays import Bools, Ints, group
 from harmonize.treebank.column import Column
 
@@ -133,6 +133,6 @@ class Sites:
         for condition in context:
             column = self.column(condition.property, sites)
             accepted = np.full(len(column.values), condition.negated)
-            accepted[codes_of(column, condition.values)] = not condition.negated
+            accepted[column.codes_of(condition.values)] = not condition.negated
             met &= accepted.take(column.codes)
         return met

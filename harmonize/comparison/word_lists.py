@@ -9,7 +9,7 @@ from harmonize.comparison.choice import Convention, LexicalChoice
 from harmonize.comparison.disputes import Comparison
 from harmonize.comparison.likeness import NO_TWIN, Verdicts
 from harmonize.comparison.statistics import g_statistic
-from harmonize.treebank.arrays import Ints, group, present
+from harmonize.treebank.arrays import Bools, Ints, group, present
 
 CHANCE_WORD = 10  # the G statistic that some word of a large vocabulary reaches by chance
 
@@ -22,13 +22,17 @@ class ListedWord:
     witness: int  # one of its sites in the target
     members: Ints  # all its sites in the source
     evidence: float  # the G statistic for this word alone
+    witnesses: int  # the target's independent sites with its outcome; a twin counts for more
     is_usual: bool  # whether the source avoids the target's outcome for it
 
 
 def word_lists(
-    comparison: Comparison, verdicts: Verdicts, source: int, target: int
+    comparison: Comparison, verdicts: Verdicts, source: int, target: int, trusted: Bools | None = None
 ) -> dict[Convention, list[ListedWord]]:
-    """For each convention that is more than chance, its words, the most frequent first."""
+    """For each convention that is more than chance, its words, the most frequent first.
+
+    ``trusted`` marks the rows whose differences need no test, since they are known to be one's own doing.
+    """
     choice, settings, sites = comparison.choice, comparison.settings, comparison.sites
     assert isinstance(choice, LexicalChoice)
     by_convention: dict[Convention, list[ListedWord]] = defaultdict(list)
@@ -36,6 +40,7 @@ def word_lists(
         by_convention[choice.convention(sites, word.site, word.witness)].append(word)
     established = {}
     for convention, words in by_convention.items():
+        sure = [word for word in words if trusted is not None and trusted[sites.words[word.members]].all()]
         # Slips and homographs go both ways, and a convention one way: a sign test tells them apart.
         opposite = len(by_convention.get(convention.reversed(), ()))
         half = (len(words) + opposite) / 2
@@ -44,9 +49,12 @@ def word_lists(
         if not is_one_way:
             words, one_sidedness = [word for word in words if word.evidence >= CHANCE_WORD * 1.5], 0
         evidence = one_sidedness + sum(max(word.evidence - CHANCE_WORD, 0) for word in words)
+        evidence = max([evidence, *(word.evidence for word in words)])
         stretches = present(sites.corpus.stretch[sites.words[[s for word in words for s in word.members]]])
-        if evidence + CHANCE_WORD >= settings.evidence and len(stretches) >= settings.min_stretches:
+        if evidence >= settings.evidence and len(stretches) >= settings.min_stretches:
             established[convention] = sorted(words, key=lambda word: -len(word.members))
+        elif sure:
+            established[convention] = sure
     return established
 
 
@@ -85,6 +93,7 @@ def _contradicted_words(
             int(witness[samples[word]]),
             members[word],
             float(evidence[word]),
+            int(counts[new[word], target] + twins[word]),
             bool(is_usual[word]),
         )
         for word in is_settled.nonzero()[0].tolist()

@@ -8,8 +8,8 @@ import numpy as np
 
 from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.choice import Change
-from harmonize.comparison.contexts import find_contexts
-from harmonize.comparison.controls import Rejected, controlled, evidence
+from harmonize.comparison.contexts import separating_context
+from harmonize.comparison.controls import Rejected, controlled, evidence, holds_in_target
 from harmonize.comparison.disputes import Comparison, Dispute
 from harmonize.comparison.likeness import UNKNOWN, Verdicts
 from harmonize.comparison.sites import Condition, Context, Property, Sites
@@ -116,20 +116,10 @@ class ContextFinder:
         disputed = disputed[sites.meet(context, disputed)]
         if len(undisputed) <= (1 - self.settings.purity) * min(len(disputed), dispute.confirmed.sum()):
             return dispute
-        chosen = np.concatenate((dispute.members[dispute.confirmed], undisputed))
-        is_disputed = np.arange(len(chosen)) < dispute.confirmed.sum()
-        forms = sites.column(f"{self.choice.anchors[0]}.form", chosen).codes
-        _, peers, sizes = np.unique(forms, return_inverse=True, return_counts=True)
-        weights = np.where(is_disputed, 1, -1) / np.sqrt(sizes[peers])
         usable = [name for name in properties if name not in self.choice.shown_by]
-        for narrower in find_contexts(sites, chosen, weights, usable, self.settings):
-            part = dispute.within(*narrower)
-            return (
-                part
-                if part.confirmed.sum() >= self.settings.same_words * dispute.confirmed.sum()
-                else dispute
-            )
-        return dispute
+        confirmed, role = dispute.members[dispute.confirmed], self.choice.anchors[0]
+        part = dispute.within(*separating_context(sites, confirmed, undisputed, role, usable, self.settings))
+        return part if part.confirmed.sum() >= self.settings.same_words * len(confirmed) else dispute
 
     def _record(self, dispute: Dispute) -> None:
         old, new = self._old_outcomes(dispute), self._new_outcomes(dispute)
@@ -228,10 +218,9 @@ def _unshared_properties(dispute: Dispute) -> Iterator[Property]:
     """Those in its context that are annotation, and that many of the target's own cases have otherwise."""
     for condition in dispute.context:
         is_annotation = condition.on("upos", "lemma", "xpos") or ".feats." in condition.property
-        if is_annotation and condition.property not in dispute.comparison.choice.shown_by:
-            holds = dispute.sites.meet([condition], dispute.witnesses)
-            if holds.mean() < 1 - dispute.comparison.settings.avoided:
-                yield condition.property
+        is_outcome = condition.property in dispute.comparison.choice.shown_by
+        if is_annotation and not is_outcome and not holds_in_target(condition, dispute):
+            yield condition.property
 
 
 def could_be_significant(confirmed: Dispute) -> bool:

@@ -19,7 +19,6 @@ from harmonize.treebank.ud_standard import BLANK, base_relation
 from harmonize.yamltree import dump_yaml
 
 TYPICAL_WORDS = 5
-ALL_BUT_A_FEW = 0.8
 WORDS_IN_A_TITLE = 8
 
 
@@ -205,7 +204,7 @@ def _usual_if_different(draft: FindingDraft, sides: Sequence[Side], attribute: s
     usual = []
     for side in sides[:2]:
         counts = draft.sites.column(f"word.{attribute}", draft.own_cases(side)).counts()
-        usual += [value for value, count in counts.items() if count > ALL_BUT_A_FEW * sum(counts.values())]
+        usual += [value for value, count in counts.items() if count > sum(counts.values()) / 2]
     return usual if len(set(usual)) == 2 and BLANK not in usual else []
 
 

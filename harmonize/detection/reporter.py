@@ -23,7 +23,11 @@ def find_drafts(
         Corpus([even_sample(table, settings.sample_words) for table in corpus.tables]) if is_large else corpus
     )
     choices = [
-        choice for stage in KINDS for kind in stage if kind.kind in kinds for choice in kind.all_in(sample)
+        choice
+        for stage in KINDS
+        for kind in stage
+        if kind.kind in kinds and kind.reported
+        for choice in kind.all_in(sample)
     ]
     drafts = []
     for choice in choices:

@@ -10,8 +10,6 @@ class ReportSettings(Settings):
     exception: float = 0
     """A finding counts its exceptions, and does not spell them out."""
     max_conditions: int = 3
-    sample_words: int = 250_000
-    """A larger treebank is searched through an even sample of this size. Counts are of the whole."""
     never: float = 0.02
     """Where one treebank has both outcomes, the other may have only this part of its share of the first."""
     same_words: float = 0.7

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from harmonize.errors import HarmonizeError, did_you_mean
-from harmonize.experiments.datasets import Dataset, short_hash
+from harmonize.experiments.datasets import Dataset, Unrecorded, short_hash
 from harmonize.experiments.spec import HALVES, Data
 from harmonize.results import Row
 from harmonize.rewriting.loader import load_rules
@@ -86,9 +86,16 @@ class Inputs:
         for word_list in rules.paths:
             if word_list != path:
                 self.files[word_list] = _describe(word_list) | {"pinned": None}
+        unrecorded = []
+        described = _LEARNED_DESCRIPTION.fullmatch(rules.description.strip())
+        if not rules.learned_from and (
+            described or _LEARNED_HEADING.search(content.decode(errors="replace"))
+        ):
+            unrecorded.append(Unrecorded(str(path), described.groups() if described else ()))
         return replace(
             dataset.converted(rules.rules, self._name_rules(path.name, content)),
             learned_from=(*dataset.learned_from, *rules.learned_from),
+            unrecorded=(*dataset.unrecorded, *unrecorded),
         )
 
     def _locate(self, data: Data) -> Path:

@@ -1,156 +1,181 @@
-"""The greedy search: take the rule with the best gain, apply it, and look again."""
+"""The repairing policy: stage by stage, try each proposal on the source, keep it, and look again."""
 
-import heapq
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, count, islice
+from typing import Any
 
 import numpy as np
 
+from harmonize.comparison.choice import Choice
+from harmonize.comparison.choices import KINDS
+from harmonize.comparison.corpus import COLUMNS, NO_WORD, Corpus
+from harmonize.comparison.disputes import Comparison
+from harmonize.comparison.sites import Sites
+from harmonize.comparison.twins import twin_words
 from harmonize.errors import HarmonizeError
-from harmonize.induction.corpus import Corpus
-from harmonize.induction.drafts import Draft, draft
-from harmonize.induction.scan import Candidate, scan
-from harmonize.induction.sites import Sites
-from harmonize.induction.views import VIEWS, View
-from harmonize.induction.weigh import Weighed, weigh
-from harmonize.machine import available_cores
-from harmonize.rewriting.engine import RuleReport, rewrite
-from harmonize.rewriting.loader import load_rules
-from harmonize.rewriting.model import Rule
+from harmonize.induction.ordering import in_order
+from harmonize.induction.proposals import SOURCE, TARGET, Proposal, Refusal
+from harmonize.induction.proposer import Proposer
+from harmonize.induction.settings import RepairSettings
+from harmonize.rewriting.changes import Changes
+from harmonize.rewriting.engine import run_rules
+from harmonize.rewriting.examples import EXTRA, write_example
+from harmonize.rewriting.loader import build_rules
+from harmonize.rewriting.model import Rule, column_of
 from harmonize.treebank.arrays import Bools, Ints, distinct
 from harmonize.treebank.table import Table
-from harmonize.treebank.ud_standard import RELATIONS, UPOS, base_relation
-from harmonize.treebank.writer import changed_cells
-from harmonize.yamltree import dump_yaml
+from harmonize.treebank.ud_standard import get_key
 
-MAX_ROUNDS = 6
-MAX_WEIGHINGS = 2000  # per round
-MIN_GAIN = 3.0
-MIN_GAIN_SHARE = 1 / 5000  # of the source's words
-COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "deps", "comments", "file")
-_COSTS = {"form": 0.8, "lemma": 0.8, "suffix": 0.75}
-_USUAL_COST = 0.92
+ALL_COLUMNS = (*COLUMNS, "token_feats", "token_misc", "empty_nodes", "comments", "file")
+EXAMPLE_WORDS = 5  # the shortest sentence that still shows a construction
 
 
 @dataclass(frozen=True, eq=False)
-class Learned:
-    draft: Draft
+class Target:
+    """A treebank to follow, or several pooled."""
+
+    name: str
+    table: Table
+    # If it has a say only in some places: the source's rows, for each column or single feature.
+    scope: Mapping[str, Ints] | None = None
+
+    def decides(self, choice: Choice[Any], rows: Ints | None = None) -> bool:
+        """Whether it has a say in a choice at all, or at a good part of some of the source's rows."""
+        if self.scope is None or choice.cell not in self.scope:
+            return self.scope is None
+        return rows is None or bool(np.isin(rows, self.scope[choice.cell]).mean() > 1 / 3)
+
+
+@dataclass(eq=False)
+class LearnedRule:
+    proposal: Proposal
+    target: Target
     rule: Rule
-    weighed: Weighed
-    before: Table
-    after: Table
-    changed: Ints  # source rows
+    changes: Changes
+    origin: Ints  # for each row of the table that it ran on, the source's row
+    example: dict[str, str]
+    extras: dict[str, Any] = field(default_factory=dict)  # keys that later steps add to the rule
+
+    @property
+    def body(self) -> dict[str, Any]:
+        return self.proposal.body | self.extras
+
+    def rows(self, cell: str = "") -> Ints:
+        """The source's rows that it changed: in a column, in a single feature, or anywhere."""
+        column, _, feature = cell.partition(".")
+        rows = [] if column else [self.changes.rows]
+        for name in ("form", "token") if column == "form" else (column,):
+            if cells := self.changes.cells.get(name):
+                old, new = (
+                    each.map(partial(get_key, key=feature)) if feature else each
+                    for each in (cells.old, cells.new)
+                )
+                rows.append(cells.rows[~old.equals(new)] if feature else cells.rows)
+        return distinct(self.origin[np.concatenate([np.zeros(0, np.int64), *rows])])
 
 
-def own_labels(*tables: Table) -> list[str]:
-    """Tags and relations outside UD, which a rule file has to declare."""
-    tags = {tag for table in tables for tag in table["upos"].counts()} - set(UPOS)
-    relations = {base_relation(label) for table in tables for label in table["deprel"].counts()}
-    return sorted((tags | (relations - set(RELATIONS))) - {"_"})
+class Learner:
+    def __init__(self, source: Table, settings: RepairSettings) -> None:
+        self.source, self.settings = source, settings
+        self.rules: list[LearnedRule] = []
+        self.refusals: list[Refusal] = []
+        self.table = source  # as the rules so far have left it
+        self.origin = np.arange(len(source))  # for each of its rows, the source's
+        # For each choice's field, and for each of the source's words: a rule of that choice changed it.
+        self._rewritten: dict[str, Bools] = defaultdict(lambda: np.zeros(len(source), bool))
+
+    def learn(self, targets: Sequence[Target]) -> list[LearnedRule]:
+        for stage in KINDS:
+            for target in (each for each in targets if each.scope is None or _concerns(each.scope, stage)):
+                # What a lexical rule leaves is no fair sample of a kind of word, so its stage has one round.
+                original: dict[type, Sites] = {}
+                for _ in range(1 if stage[0].lexical else self.settings.rounds):
+                    if not self._round(stage, target, original):
+                        break
+        return self.rules
+
+    def _round(self, stage: Sequence[type[Choice[Any]]], target: Target, original: dict[type, Sites]) -> bool:
+        """Whether it gave a rule. A proposal that an earlier rule has overtaken waits for the next round.
+
+        The first round fills ``original`` with each choice's sites.
+        """
+        corpus, origin = Corpus([self.table, target.table]), self.origin
+        twins = twin_words(corpus, SOURCE, TARGET)
+        stage = [kind for kind in stage if not kind.needs_twins or (twins != NO_WORD).any()]
+        choices = [choice for kind in stage for choice in kind.all_in(corpus) if target.decides(choice)]
+        comparisons = [Comparison(choice, corpus, self.settings) for choice in choices]
+        retagged = np.append(self._rewritten["upos"][origin], np.zeros(len(target.table), bool))
+        proposer = Proposer(comparisons, twins, retagged, original.copy())
+        original |= {} if original else {type(each.choice): each.sites for each in comparisons}
+        proposals = [each for each in proposer.proposals() if target.decides(each.choice, origin[each.words])]
+        known = len(self.rules)
+        for proposal in in_order(proposals):
+            proposal.words, proposal.shielded = origin[proposal.words], origin[proposal.shielded]
+            self._try(proposal, target)
+        self.refusals += [Refusal(each.column, origin[each.words], each.reason) for each in proposer.refusals]
+        return len(self.rules) > known
+
+    def _try(self, proposal: Proposal, target: Target) -> None:
+        """Run the rule on the engine, and keep it if its edits are those that were judged."""
+        try:
+            (rule,) = build_rules({"rules": [{"name": proposal.name} | proposal.body]}).rules
+        except HarmonizeError:
+            self._refuse(proposal, "the target's value is not well-formed CoNLL-U")
+            return
+        result = run_rules(self.table, [rule], trees=np.ones(self.table.sentences, bool), guard=False)
+        changes = result.changes[0]
+        if not len(changes.rows):
+            return
+        example = _example(rule, self.table, result.table, changes)
+        learned = LearnedRule(proposal, target, rule, changes, self.origin, example)
+        if not self._is_as_judged(learned):
+            return
+        if self._rewrites_earlier_edits(learned):
+            self._refuse(proposal, "it would change again what an earlier rule has changed")
+            return
+        self.rules.append(learned)
+        self._rewritten[_decision(proposal)][proposal.words] = True
+        self._rewritten["upos"][learned.rows("upos")] = True  # a rule of another choice may retag too
+        self.table, self.origin = result.table.keep(ALL_COLUMNS), self.origin[result.table.origin]
+
+    def _is_as_judged(self, learned: LearnedRule) -> bool:
+        """Earlier rules of the round can take a proposal's words away, or hand it unjudged ones."""
+        proposal, limit = learned.proposal, 1 - self.settings.stray
+        if proposal.choice.kind == "tokenisation":
+            return True
+        changed = learned.rows(proposal.choice.cell)
+        judged = np.isin(changed, proposal.words)
+        # A reversal moves other words too, and a table is meant to reach all the forms that it lists.
+        may_go_beyond = proposal.choice.kind == "direction" or proposal.is_table
+        enough = judged.sum() >= limit * len(distinct(proposal.words)) or (proposal.is_table and judged.any())
+        return bool(enough and (may_go_beyond or judged.mean() >= limit))
+
+    def _rewrites_earlier_edits(self, learned: LearnedRule) -> bool:
+        """If two rules decide the same words in turn, one is wrong, and the first had more support."""
+        proposal = learned.proposal
+        return bool(self._rewritten[_decision(proposal)][proposal.words].mean() > 1 / 2)
+
+    def _refuse(self, proposal: Proposal, reason: str) -> None:
+        self.refusals.append(Refusal(proposal.choice.column, proposal.words, reason))
 
 
-def learn(source: Table, target: Table, max_rules: int) -> list[Learned]:
-    corpus, labels = Corpus(source, target), own_labels(source, target)
-    learned: list[Learned] = []
-    for round_number in range(MAX_ROUNDS if max_rules > 0 else 0):
-        before = len(learned)
-        # Early rounds leave room, since a large rule often uncovers another large one.
-        share = (max_rules - before) * (round_number + 2) // (MAX_ROUNDS + 1)
-        learned += islice(_round(corpus, labels), max(share, 1))
-        if len(learned) in (before, max_rules):
-            break
-        corpus.update(learned[-1].after)
-    return learned
+def _concerns(scope: Mapping[str, Ints], stage: Sequence[type[Choice[Any]]]) -> bool:
+    return not {cell.partition(".")[0] for cell in scope}.isdisjoint(kind.column for kind in stage)
 
 
-def _all_sites(corpus: Corpus, view: View) -> Iterator[Sites]:
-    sites = view.sites(corpus)
-    yield sites
-    words = next(iter(sites.roles.values()))
-    own = (words < corpus.split).nonzero()[0]
-    shared = sites.take(own[corpus.twin[words[own]] >= 0])
-    yield shared.pair(view.outcome_in_twin(shared), sites)
+def _decision(proposal: Proposal) -> str:
+    return getattr(proposal.choice, "field", proposal.choice.kind)
 
 
-def _candidates(corpus: Corpus, view: View) -> list[Candidate]:
-    tables = [sites for sites in _all_sites(corpus, view) if len(sites)]
-    return [found for sites in tables for each in view.templates(corpus) for found in scan(view, sites, each)]
-
-
-def _priority(candidate: Candidate, gain: float) -> float:
-    """Gain, discounted for each condition, so that the general rule comes before the specific one."""
-    names = [name for name, _ in candidate.context if name not in (*candidate.view.fixed, "was")]
-    costs = [_COSTS.get(name.partition(".")[2], _USUAL_COST) for name in names]
-    return gain * candidate.view.weight * float(np.prod(costs)) * (1.1 if candidate.sites.paired else 1)
-
-
-def _round(corpus: Corpus, labels: list[str]) -> Iterator[Learned]:
-    """Rules from one scan. A candidate whose words an earlier rule has changed waits for the next."""
-    queue: list[tuple[float, int, Candidate, Weighed | None]] = []
-    tickets, weighings = count(), 0
-    with ThreadPoolExecutor(min(available_cores(), len(VIEWS))) as pool:  # NumPy releases the GIL
-        for found in chain.from_iterable(pool.map(partial(_candidates, corpus), VIEWS)):
-            heapq.heappush(queue, (-_priority(found, 2 * found.phrases), next(tickets), found, None))
-    source, touched = corpus.source, np.zeros(corpus.split, bool)
-    while queue:
-        *_, candidate, weighed = heapq.heappop(queue)
-        sites = candidate.sites
-        inside = weighed.inside if weighed else sites.where(candidate.context)
-        changed = inside[(sites.side[inside] == 0) & (sites.outcome.codes[inside] == candidate.old)]
-        words = sites.roles[candidate.view.dependent(sites.outcome.values[candidate.old])][changed]
-        least = MIN_GAIN if sites.paired else max(MIN_GAIN, MIN_GAIN_SHARE * corpus.split)
-        if len(changed) < least or touched[words].mean() > 0.8:
-            continue
-        if weighed and touched[words].mean() > 0.2:
-            touched[words] = True  # or narrower rules would take its words piecemeal
-        elif weighed is None:
-            weighings += 1
-            if weighings <= MAX_WEIGHINGS and (weighed := weigh(candidate, inside, changed)):
-                gain = weighed.gain * len(distinct(words)) / len(words)
-                if gain >= least:
-                    heapq.heappush(queue, (-_priority(candidate, gain), next(tickets), candidate, weighed))
-        elif rule := _try(weighed, len(distinct(words)), source, labels):
-            source = rule.after
-            touched[rule.changed] = True
-            yield rule
-
-
-def _try(weighed: Weighed, expected: int, source: Table, labels: list[str]) -> Learned | None:
-    """Run the rule on the engine, and keep it if it does what was weighed and shared sentences agree."""
-    sites = weighed.candidate.sites
-    if not (written := draft(weighed)):
-        return None
-    text = dump_yaml({"labels": labels, "rules": [{"name": "draft"} | written.body()]})
-    try:
-        (rule,) = load_rules(text).rules
-    except HarmonizeError:  # a value that the rule language refuses, such as an empty tag
-        return None
-    report = RuleReport(rule)
-    after = rewrite(source, [report], trees=np.ones(source.sentences, bool))
-    cells = changed_cells(source, after)
-    as_weighed = report.edits > 0 if sites.paired else 0.5 * expected <= report.edits <= 1.25 * expected
-    if not as_weighed or _undoes(sites.corpus.original, after, cells):
-        return None
-    right, changed = _agreement(sites.corpus, after, cells, subtypes=weighed.candidate.view.subtypes)
-    if right < 0.8 * changed and (sites.paired or changed - right >= 4):
-        return None
-    rows = distinct(np.concatenate(list(cells.values())))
-    return Learned(written, rule, weighed, source, after.keep(COLUMNS), rows)
-
-
-def _undoes(original: Table, after: Table, cells: dict[str, Ints]) -> bool:
-    """Whether a rule mostly restores what earlier rules changed, which means that one of them is in doubt."""
-    restored = [after.field(name, rows).equals(original.field(name, rows)) for name, rows in cells.items()]
-    return bool(np.concatenate(restored).mean() > 0.7)
-
-
-def _agreement(corpus: Corpus, after: Table, cells: dict[str, Ints], *, subtypes: bool) -> tuple[int, int]:
-    right: list[Bools] = []
-    for name, rows in cells.items():
-        rows = rows[corpus.twin[rows] >= 0]
-        name = "udeprel" if name == "deprel" and not subtypes else name
-        right.append(after.field(name, rows).equals(corpus.table.field(name, corpus.twin[rows])))
-    return int(sum(each.sum() for each in right)), sum(map(len, right))
+def _example(rule: Rule, before: Table, after: Table, changes: Changes) -> dict[str, str]:
+    sentences = distinct(before.sentence[changes.rows])
+    shortest = sentences[[abs(before.lengths[sentences] - EXAMPLE_WORDS).argmin()]]
+    columns = {column_of(read.field) for read in rule.reads} | rule.writes
+    columns |= {"misc"} if rule.split or rule.merge or rule.add_token or "token" in columns else set()
+    extra = tuple(name for name in EXTRA if name in columns)
+    return {
+        "before": write_example(before.take(shortest), extra),
+        "after": write_example(after.take(shortest), extra),
+    }

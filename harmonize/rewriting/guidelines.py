@@ -8,10 +8,9 @@ from harmonize.rewriting.engine import Rewriting
 from harmonize.treebank.arrays import Ints, distinct
 from harmonize.treebank.edited import find_keys
 from harmonize.treebank.table import Table
-from harmonize.treebank.ud_standard import BLANK, base_relation
+from harmonize.treebank.ud_standard import BLANK, NEEDED_TAGS, base_relation
 
 LEFT_TO_RIGHT = ("conj", "fixed", "flat", "goeswith", "appos")
-NEEDED_TAGS = {"aux": ("AUX",), "det": ("DET", "PRON"), "punct": ("PUNCT",)}
 ONE_PER_HEAD = {"nsubj": "subject", "csubj": "subject", "obj": "object"}
 _CONCERNED = frozenset((*LEFT_TO_RIGHT, *NEEDED_TAGS, *ONE_PER_HEAD))
 _COLUMNS = ("head", "deprel", "upos")

@@ -15,6 +15,7 @@ CONTENT_RELATIONS = tuple(
     goeswith iobj list nmod nsubj nummod obj obl orphan parataxis reparandum root vocative xcomp""".split()  # noqa: SIM905
 )
 RELATIONS = tuple(sorted((*FUNCTION_RELATIONS, *CONTENT_RELATIONS, "punct")))
+NEEDED_TAGS = {"aux": ("AUX",), "det": ("DET", "PRON"), "punct": ("PUNCT",)}  # by relation
 FEATURES = tuple(
     """Abbr Animacy Aspect Case Clusivity Definite Degree Deixis DeixisRef Evident ExtPos Foreign Gender Mood
     NounClass Number NumType Person Polarity Polite Poss PronType Reflex Tense Typo VerbForm Voice""".split()  # noqa: SIM905

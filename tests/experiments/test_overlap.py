@@ -9,7 +9,7 @@ from harmonize.treebank.identity import Seen
 from harmonize.treebank.reader import read
 from harmonize.yamltree import dump_yaml
 from tests.experiments.common import OBL, SOUTH_TRAIN, fast, first_sentences, planned, spec
-from tests.helpers import NORTH, SOUTH, SOUTH_TEST, rule, sentence, write
+from tests.helpers import NORTH, SOUTH, SOUTH_TEST, cli, rule, sentence, write
 
 LONG, SHORT = (sentence(" / ".join(["w X 0 root"] + ["w X 1 dep"] * (size - 1))) for size in (11, 10))
 TWO_FILES = "conditions: {a: train.conllu}, tests: test.conllu"
@@ -87,3 +87,37 @@ def test_a_rule_files_record_counts_as_overlap():
     assert {row["sentences"] for row in result.scores} == {100}
     with pytest.raises(HarmonizeError, match="drop-train cannot undo"):
         planned(partly.override(overlap="drop-train"))
+
+
+HEADING = "# Learned by harmonize suggest. Review and edit freely.\n"
+
+
+def moves(source, target):
+    return f"description: Moves {source} to the conventions of {target}.\n"
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        HEADING + moves("Synthetic-North", "Synthetic-South"),
+        HEADING + moves("Synthetic-South", "Synthetic-North"),
+        HEADING + moves("Synthetic-North", "qsy_south"),
+        moves("Synthetic-North", "Synthetic-South"),
+        "\ufeff" + HEADING,
+    ],
+    ids=["target", "source", "other name", "no heading", "no description"],
+)
+@pytest.mark.parametrize("overlap", ["refuse", "drop-test"])
+def test_a_learned_file_without_a_record_gives_no_figure(top, overlap):
+    with pytest.raises(HarmonizeError, match=r"old.yaml: these rules may have been learned from the test"):
+        planned(pair_spec(NORTH, SOUTH, rules=[write("old.yaml", top + OBL)]).override(overlap=overlap))
+
+
+def test_such_a_file_works_on_another_treebank_or_when_the_user_says_so():
+    write("old.yaml", HEADING + moves("Synthetic-North", "Synthetic-West") + OBL)
+    assert planned(pair_spec(NORTH, SOUTH, rules=["old.yaml"]))
+    with pytest.raises(HarmonizeError, match="may have been learned"):  # this could be a copy of West's
+        planned(pair_spec(NORTH, write("test.conllu", SOUTH_TEST.read_text()), rules=["old.yaml"]))
+    options = "--parser", "fast", "--tags", "gold", "--overlap", "keep"
+    shown = cli("experiment", "--source", NORTH, "--target", "test.conllu", "-r", "old.yaml", *options).out
+    assert "the rules may have been learned from the test sentences of test" in shown

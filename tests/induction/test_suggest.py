@@ -10,6 +10,7 @@ from benchmarks.rediscovery import undone
 from harmonize.induction.suggest import suggest_from_tables
 from harmonize.rewriting.schema import rule_schema
 from harmonize.rewriting.selftest import run_examples
+from harmonize.treebank.align import Layout, align_words
 from harmonize.treebank.reader import read
 from tests.helpers import NORTH, SOUTH, SOUTH_TEST, apply, cli
 
@@ -27,7 +28,11 @@ def assert_well_formed(text):
 
 def test_the_samples_conventions_are_undone_by_a_readable_file():
     result = harmonize.suggest(NORTH, SOUTH)
-    assert [row["rule"] for row in result.rows()] == ["nmod-to-obl-VERB", "VERB-to-AUX-aux", "cc-to-conj"]
+    assert [row["rule"] for row in result.rows()] == [
+        "relabel-nmod-as-obl-VERB",
+        "retag-VERB-as-AUX-aux",
+        "attach-cc-to-following-phrase",
+    ]
     assert_well_formed(result.yaml)
     converted = harmonize.convert(NORTH, result.rules, output="out").output
     assert harmonize.detect([converted, SOUTH]).constructions == []
@@ -60,7 +65,7 @@ def test_chance_repeats_do_not_switch_the_other_evidence_off():
 
 def test_a_rule_toward_a_faulty_target_is_marked():
     moved = apply("match: {w: {deprel: amod}}, set: {w: {deprel: det}}", SOUTH_TEST.read_text())
-    assert "det-upos" in harmonize.suggest(SOUTH_TRAIN, moved).rules.rules[0].warning
+    assert "rel-upos-det, which 20 of 20" in harmonize.suggest(SOUTH_TRAIN, moved).rules.rules[0].warning
 
 
 def test_agreement_with_the_maintainers(data):
@@ -84,9 +89,13 @@ def test_the_papers_conversions_are_rediscovered(ud, source, target, paper, labe
     ours, theirs = (
         read([harmonize.convert(path.read_bytes(), rules).output]) for rules in (result.rules, paper)
     )
-    rows = theirs["deprel"].test(label.__eq__).nonzero()[0]
-    assert np.mean(ours["deprel"].take(rows).test(label.__eq__)) > 0.85
-    assert np.mean(ours.parent[rows] == theirs.parent[rows]) > 0.75
+    in_ours, in_theirs = align_words(Layout.of(ours), Layout.of(theirs))
+    counterpart = np.full(len(ours) + 1, -2)
+    counterpart[in_ours] = in_theirs
+    changed = theirs["deprel"].take(in_theirs).holds(label)
+    in_ours, in_theirs = in_ours[changed], in_theirs[changed]
+    assert np.mean(ours["deprel"].take(in_ours).holds(label)) > 0.85
+    assert np.mean(counterpart[ours.parent[in_ours]] == theirs.parent[in_theirs]) > 0.75
 
 
 @pytest.mark.parametrize("name", ["French-FTB", "Korean-Kaist", "Latin-Perseus", "English-ParTUT"])

@@ -1,16 +1,16 @@
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from harmonize.comparison.choice import Change, Choice, Edit, Likeness, Replace
+from harmonize.comparison.choice import Cases, Change, Choice, Likeness, Repair, Replace
 from harmonize.comparison.corpus import NO_WORD, Corpus
 from harmonize.comparison.patterns import PatternDraft
 from harmonize.comparison.sites import Condition, Context, Outcomes, Property, Sites
 from harmonize.comparison.wording import noun_phrase
 from harmonize.treebank.arrays import Bools, Ints
 from harmonize.treebank.column import Column
-from harmonize.treebank.ud_standard import FUNCTION_RELATIONS
+from harmonize.treebank.ud_standard import FUNCTION_RELATIONS, RELATIONS
 
 # Where an argument or a clause attaches depends on its meaning. For these it can be a convention.
 MOVABLE = (*FUNCTION_RELATIONS, "punct", "advmod", "amod", "nummod", "discourse", "compound", "flat", "conj")
@@ -28,13 +28,14 @@ class AttachmentChoice(Choice[Attachment]):
     """Whether a word belongs to the head of the phrase next to it, ``lower``, or to its head, ``upper``."""
 
     kind = "attachment"
+    relations: tuple[str, ...] = MOVABLE
     column = "head"
     concerns_arcs = True
     shown_by = ("word.parent",)
 
     def sites(self, corpus: Corpus) -> Sites:
         parent = corpus.table.parent
-        word, lower = _phrases_beside(corpus)
+        word, lower = _phrases_beside(corpus, self.relations)
         upper = parent[lower]
         level = np.select([parent[word] == upper, parent[word] == lower], [0, 1], 2)
         side = Column((lower > word).view(np.int8), ["before", "after"])
@@ -109,12 +110,24 @@ class AttachmentChoice(Choice[Attachment]):
             {"upper": {side: "word", far_side: "lower"}},
         ]
 
-    def edit(self, pattern: PatternDraft, change: Any) -> Edit:
+    def repair(self, pattern: PatternDraft, change: Replace, cases: Cases) -> Repair:
+        relation, side, level = change.new
         self.select(pattern, [change.old])
-        return {"set": {"word": {"head": change.new.level}}}
+        phrase = "preceding phrase" if side == "before" else "following phrase"
+        where = f"to the {phrase}" if level == "lower" else f"above the {phrase}"
+        edit = {"set": {"word": {"head": level}}}
+        return Repair(f"attach {relation} {where.replace('the ', '')}", f"Attach {relation} {where}", edit)
 
 
-def _phrases_beside(corpus: Corpus) -> tuple[Ints, Ints]:
+class PhraseAttachmentChoice(AttachmentChoice):
+    """The same for arguments and clauses. Like cases cannot judge these, but a shared sentence can."""
+
+    reported = False
+    needs_twins = True
+    relations = tuple(relation for relation in RELATIONS if relation not in MOVABLE)
+
+
+def _phrases_beside(corpus: Corpus, relations: Sequence[str]) -> tuple[Ints, Ints]:
     """Each word that could move, with the head of each phrase that ends or starts next to its own.
 
     A phrase may or may not hold the word, so the pairs do not depend on where the word is attached.
@@ -122,7 +135,7 @@ def _phrases_beside(corpus: Corpus) -> tuple[Ints, Ints]:
     table, parent = corpus.table, corpus.table.parent
     punctuation = corpus.having("udeprel", "punct")
     first, last = _extents(parent, corpus.in_tree & ~punctuation)
-    movable = (corpus.in_tree & (parent != NO_WORD) & corpus.having("udeprel", *MOVABLE)).nonzero()[0]
+    movable = (corpus.in_tree & (parent != NO_WORD) & corpus.having("udeprel", *relations)).nonzero()[0]
     solid = np.concatenate(([NO_WORD], (~punctuation).nonzero()[0], [NO_WORD]))
     solid_before = (~punctuation).cumsum() - ~punctuation  # for each word, how many precede it
     pairs = []

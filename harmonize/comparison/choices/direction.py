@@ -1,13 +1,15 @@
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from harmonize.comparison.choice import Change, Choice, Edit, Likeness, Replace
+from harmonize.comparison.choice import Cases, Change, Choice, Edit, Likeness, Repair, Replace
+from harmonize.comparison.choices.label import usual_subtype
 from harmonize.comparison.corpus import NO_WORD, Corpus
 from harmonize.comparison.patterns import PatternDraft
 from harmonize.comparison.sites import Context, Outcomes, Property, Sites
 from harmonize.comparison.wording import either, noun_phrase
+from harmonize.treebank.arrays import Ints
 from harmonize.treebank.column import Column
 
 _DISTANCE = "left.distance.right"
@@ -88,7 +90,51 @@ class DirectionChoice(Choice[Arc]):
             relations = [arc.relation for arc in outcomes if arc.dependent == dependent]
             pattern.without.append({dependent: {"head": head, "udeprel": {"not": relations}}})
 
-    def edit(self, pattern: PatternDraft, change: Any) -> Edit:
+    def repair(self, pattern: PatternDraft, change: Replace, cases: Cases) -> Repair | None:
         self.select(pattern, [change.old])
         rising, falling = change.old.dependent, change.old.head
-        return {"swap": [rising, falling], "set": {falling: {"deprel": change.new.relation}}}
+        label = usual_subtype(change.new.relation, cases, falling)
+        edit: Edit = {"swap": [rising, falling], "set": {falling: {"deprel": label}}}
+        head, dependent = ("first", "second") if rising == "left" else ("second", "first")
+        action = f"Reverse {change.old.relation}, so that the {dependent} word becomes {label} of the {head}"
+        # The new head takes the old head's label, unless the target's labels are far more like its own.
+        inherited, own = (_label_overlap(cases, role, rising) for role in (falling, rising))
+        if max(inherited, own) < 1 / 3:
+            return None
+        if own > 2 * inherited:
+            edit["set"][rising] = {"deprel": {"copy": rising}}
+            action += ", which keeps its label"
+        edit |= _moves(cases, change.old)
+        return Repair(f"reverse {change.old.relation} as {label}", action, edit)
+
+
+def _label_overlap(cases: Cases, our_role: str, their_role: str) -> float:
+    """How far one word of our cases has the same labels as one word of the target's, from 0 to 1."""
+    ours = cases.sites.column(f"{our_role}.udeprel", cases.ours).counts()
+    theirs = cases.sites.column(f"{their_role}.udeprel", cases.theirs).counts()
+    return sum(
+        min(count / len(cases.ours), theirs.get(label, 0) / len(cases.theirs))
+        for label, count in ours.items()
+    )
+
+
+def _moves(cases: Cases, old: Arc) -> Edit:
+    """The old head's dependents move, except for the relations that the target leaves on that word."""
+    sites, rising, falling = cases.sites, old.dependent, old.head
+
+    def dependents_per_case(chosen: Ints) -> dict[str, float]:
+        below = np.isin(sites.corpus.table.parent, sites.rows(falling, chosen))
+        below[sites.rows(rising, chosen)] = False
+        counts = sites.corpus["udeprel"].take(below.nonzero()[0]).counts()
+        return {relation: count / len(chosen) for relation, count in counts.items()}
+
+    had, kept = dependents_per_case(cases.ours), dependents_per_case(cases.theirs)
+    stay = sorted(
+        label for label, rate in had.items() if kept.get(label, 0) >= rate / 2 and label != old.relation
+    )
+    move = sorted(had.keys() - stay)
+    if not move:
+        return {}
+    most_stay = 2 * sum(had[label] for label in stay) > sum(had.values())
+    where = {"where": {"udeprel": move if most_stay else {"not": stay}}} if stay else {}
+    return {"move": {"from": falling, "to": rising} | where}

@@ -1,16 +1,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from harmonize.comparison.choice import (
+    Cases,
     Change,
     Convention,
-    Edit,
-    FieldChoice,
-    LexicalChoice,
+    LexicalFieldChoice,
     Likeness,
+    Repair,
     Replace,
 )
 from harmonize.comparison.corpus import NO_WORD, Corpus
@@ -32,7 +31,7 @@ class Drop(Change):
         return BLANK
 
 
-class FeatureChoice(FieldChoice, LexicalChoice[str]):
+class FeatureChoice(LexicalFieldChoice):
     """Which value a word has for one feature, or none."""
 
     kind = "feature"
@@ -41,6 +40,10 @@ class FeatureChoice(FieldChoice, LexicalChoice[str]):
 
     def __init__(self, name: str) -> None:
         self.name, self.field = name, f"feats.{name}"
+
+    @property
+    def cell(self) -> str:
+        return self.field
 
     @classmethod
     def all_in(cls, corpus: Corpus) -> Sequence["FeatureChoice"]:
@@ -62,7 +65,7 @@ class FeatureChoice(FieldChoice, LexicalChoice[str]):
         if self.name in AGREEMENT:
             for role in ("subject", "head_subject"):
                 verb = ("word.upos", "word.feats.VerbForm", "word.feats.Mood")
-                likenesses.append((*verb, f"{role}.upos", f"{role}.{self.field}", "word.form"))
+                likenesses.append((*verb, f"{role}.upos", f"{role}.{self.field}"))
         return likenesses
 
     def properties(self, corpus: Corpus) -> Sequence[Property]:
@@ -95,8 +98,14 @@ class FeatureChoice(FieldChoice, LexicalChoice[str]):
             f"gives it no {self.name}" if outcomes[0] == BLANK else f"gives it {self.name}={either(outcomes)}"
         )
 
-    def edit(self, pattern: PatternDraft, change: Any) -> Edit | None:
+    def repair(self, pattern: PatternDraft, change: Drop | Replace, cases: Cases) -> Repair:
         if isinstance(change, Drop):
             pattern.require(Condition(f"word.{self.field}", (BLANK,), negated=True))
-            return {"set": {"word": {self.field: BLANK}}}
-        return super().edit(pattern, change)
+            return Repair(f"remove {self.name}", f"Remove {self.name}", self.setting(BLANK))
+        self.select(pattern, [change.old])
+        if change.old == BLANK:
+            return Repair(
+                f"add {self.name} {change.new}", f"Add {self.name}={change.new}", self.setting(change.new)
+            )
+        what = f"{self.name}={change.old} to {change.new}"
+        return Repair(f"change {what}", f"Change {what}", self.setting(change.new))

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from harmonize.comparison.choice import Edit, FieldChoice, Likeness
+from harmonize.comparison.choice import NEARLY_ALL, Cases, Edit, FieldChoice, Likeness, Repair, Replace
 from harmonize.comparison.corpus import NO_WORD, Corpus
 from harmonize.comparison.patterns import PatternDraft
 from harmonize.comparison.sites import Property, Sites
@@ -58,9 +58,14 @@ class LabelChoice(FieldChoice):
     def describe(self, outcomes: Sequence[str]) -> str:
         return f"labels it {either(outcomes)}"
 
-    def edit(self, pattern: PatternDraft, change: Any) -> Edit:
+    def setting(self, value: Any) -> Edit:
+        return {"set": {"word": {"deprel": value}}}  # the old relation's subtype goes with it
+
+    def repair(self, pattern: PatternDraft, change: Replace, cases: Cases) -> Repair:
         self.select(pattern, [change.old])
-        return {"set": {"word": {"deprel": change.new}}}  # the old relation's subtype goes with it
+        label = change.new if self.field == "deprel" else usual_subtype(change.new, cases, "word")
+        what = f"{change.old} as {label}"
+        return Repair(f"relabel {what}", f"Relabel {what}", self.setting(label))
 
 
 class SubtypeChoice(LabelChoice):
@@ -85,3 +90,11 @@ class SubtypeChoice(LabelChoice):
 
     def source_properties(self, corpus: Corpus) -> Sequence[Property]:
         return [*super().source_properties(corpus)[1:], "head.has.aux"]
+
+
+def usual_subtype(relation: str, cases: Cases, role: str) -> str:
+    """The label that the target all but always has for a relation in these cases."""
+    counts = cases.sites.column(f"{role}.deprel", cases.theirs).counts()
+    label = next(iter(counts))
+    is_usual = counts[label] >= NEARLY_ALL * len(cases.theirs) and label.startswith(f"{relation}:")
+    return label if is_usual else relation

@@ -1,16 +1,20 @@
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from harmonize.comparison.choice import (
+    Cases,
     Change,
     Convention,
-    FieldChoice,
-    LexicalChoice,
+    LexicalFieldChoice,
     Likeness,
+    Repair,
     Replace,
 )
 from harmonize.comparison.corpus import Corpus
+from harmonize.comparison.patterns import PatternDraft
 from harmonize.comparison.sites import Property, Sites
 from harmonize.comparison.wording import either, quoted
 
@@ -48,7 +52,7 @@ class NewEnding(Change):
         return outcome.removesuffix(self.old) + self.new if has_it else outcome
 
 
-class LemmaChoice(FieldChoice, LexicalChoice[str]):
+class LemmaChoice(LexicalFieldChoice):
     """Which lemma a word has."""
 
     kind = "lemma"
@@ -100,6 +104,41 @@ class LemmaChoice(FieldChoice, LexicalChoice[str]):
 
     def describe(self, outcomes: Sequence[str]) -> str:
         return f"gives it the lemma {either(map(quoted, outcomes))}"
+
+    def repair(self, pattern: PatternDraft, change: Change, cases: Cases) -> Repair:
+        value: Any
+        match change:
+            case Respell(old, new):
+                action = (
+                    f"Write {quoted(old)} as {quoted(new)} in lemmas"
+                    if new
+                    else f"Remove {quoted(old)} from lemmas"
+                )
+                name, value = f"respell lemmas {old} {new}", {"replace": {re.escape(old): _literal(new)}}
+                pattern.add({"word": {"lemma": {"regex": f".*{re.escape(old)}.*", "not": old}}})
+            case NewEnding(old, new):
+                action = (
+                    f"Replace a lemma's ending -{old} with -{new}" if new else f"Cut -{old} off the lemma"
+                )
+                name, value = f"lemma ending {old} {new}", {"replace": {f"{re.escape(old)}$": _literal(new)}}
+                pattern.add({"word": {"lemma": {"regex": f".+{re.escape(old)}"}}})
+            case Replace(old, new):
+                name, action, value = (
+                    f"lemma {old} {new}",
+                    f"Change the lemma {quoted(old)} to {quoted(new)}",
+                    new,
+                )
+                self.select(pattern, [old])
+            case LowerCase():
+                name, action, value = "lower-case lemmas", "Write the lemma in lower case", {"case": "lower"}
+            case _:
+                name, action, value = "capitalise lemmas", "Capitalise the lemma", {"case": "capitalize"}
+        return Repair(name, action, self.setting(value))
+
+
+def _literal(text: str) -> str:
+    """As the replacement for a regular expression."""
+    return text.replace("\\", "\\\\")
 
 
 def _shared_ends(old: str, new: str) -> tuple[int, int]:

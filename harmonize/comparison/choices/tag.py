@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 
-from harmonize.comparison.choice import FieldChoice, Likeness
+from harmonize.comparison.choice import Cases, FieldChoice, Likeness, Repair, Replace
 from harmonize.comparison.corpus import Corpus
+from harmonize.comparison.patterns import PatternDraft
 from harmonize.comparison.sites import Property
 from harmonize.comparison.wording import either
 
@@ -35,3 +36,8 @@ class TagChoice(FieldChoice):
 
     def describe(self, outcomes: Sequence[str]) -> str:
         return f"tags it {either(outcomes)}"
+
+    def repair(self, pattern: PatternDraft, change: Replace, cases: Cases) -> Repair:
+        self.select(pattern, [change.old])
+        what = f"{change.old} as {change.new}"
+        return Repair(f"retag {what}", f"Retag {what}", self.setting(change.new))

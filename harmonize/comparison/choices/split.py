@@ -1,83 +1,30 @@
-from collections.abc import Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from harmonize.comparison.choice import Choice, Convention, Edit, LexicalChoice, Likeness
+from harmonize.comparison.choice import (
+    Cases,
+    Convention,
+    LexicalChoice,
+    Likeness,
+    Repair,
+    Row,
+    TableRepair,
+)
+from harmonize.comparison.choices.range_line import touching
 from harmonize.comparison.corpus import NO_WORD, Corpus
 from harmonize.comparison.patterns import PatternDraft
-from harmonize.comparison.sites import Context, Outcomes, Property, Sites
-from harmonize.comparison.wording import either, noun_phrase, quoted
-from harmonize.treebank.arrays import Bools, Ints
+from harmonize.comparison.sites import Outcomes, Property, Sites
+from harmonize.comparison.wording import either, quoted
+from harmonize.treebank.arrays import Ints
 from harmonize.treebank.column import Column, combine
 from harmonize.treebank.ud_standard import BLANK
 
 SURFACE = "token.surface"
 MAX_PARTS = 3  # as in "well", "-", "known"
 Parts = tuple[str, ...]  # the words that one piece of text is cut into
-
-
-def _touching(corpus: Corpus) -> tuple[Bools, Bools]:
-    """For each word: whether the next follows without a space; whether in the same multiword token."""
-    first, size = corpus.table.token_bounds()
-    in_token = np.arange(len(corpus)) + 1 < first + size
-    unspaced = corpus.having("misc.SpaceAfter", "No") & (size == 1) & (np.roll(size, -1) == 1)
-    return unspaced & (corpus.neighbour("next") != NO_WORD), in_token
-
-
-class RangeLineChoice(Choice[bool]):
-    """Whether two words that are written as one have a multiword token's range line over them."""
-
-    kind = "tokenisation"
-    column = "form"
-    shown_by = ("word.token_part",)
-
-    def sites(self, corpus: Corpus) -> Sites:
-        unspaced, in_token = _touching(corpus)
-        punctuation = corpus.having("upos", "PUNCT", "SYM")
-        words = ((unspaced | in_token) & ~punctuation & ~np.roll(punctuation, -1)).nonzero()[0]
-        # A contraction such as "del" for "de el" cannot be written without its range line.
-        forms, tokens = corpus["form"], corpus["token"].take(words)
-        spelt_out = combine(
-            lambda a, b, token: str(token in (BLANK, a + b)), forms.take(words), forms.take(words + 1), tokens
-        )
-        words = words[spelt_out.test("True".__eq__)]
-        return Sites(
-            corpus, words, Outcomes(in_token[words].astype(np.int32), [False, True]), {"next": words + 1}
-        )
-
-    def likenesses(self) -> Sequence[Likeness]:
-        return [("next.form", "word.form"), ("next.form",), ("word.form",)]
-
-    def properties(self, corpus: Corpus) -> Sequence[Property]:
-        return ["next.form", "word.form", "word.upos", "next.upos", "word.shape"]
-
-    def describe(self, outcomes: Sequence[bool]) -> str:
-        return "puts a range line over them" if outcomes[0] else "gives them no range line"
-
-    def describe_context(self, context: Context, outcome: bool) -> str:
-        own = tuple(each for each in context if each.property.startswith("word."))
-        following = noun_phrase(context, "next", "the next word")
-        return f"{noun_phrase(own, 'word')} written together with {following}"
-
-    def marked(self, sites: Sites, site: int) -> list[int]:
-        return [int(sites.words[site]), int(sites.words[site]) + 1]
-
-    def select(self, pattern: PatternDraft, outcomes: Sequence[bool]) -> None:
-        pattern.add({"word": {}, "next": {"just_after": "word"}})
-        pattern.without += [{name: {"upos": ["PUNCT", "SYM"]}} for name in ("word", "next")]
-        if len(outcomes) > 1:
-            apart = {"word": {"misc.SpaceAfter": {"not": "No"}}, "next": {"same_token": {"not": "word"}}}
-            pattern.without.append(apart)
-        elif outcomes[0]:
-            pattern.add({"next": {"same_token": "word"}})
-        else:
-            pattern.add(
-                {"word": {"misc.SpaceAfter": "No", "token_part": BLANK}, "next": {"token_part": BLANK}}
-            )
-
-    def edit(self, pattern: PatternDraft, change: Any) -> Edit | None:
-        return None
 
 
 class SplitChoice(LexicalChoice[Parts]):
@@ -159,13 +106,115 @@ class SplitChoice(LexicalChoice[Parts]):
             {"word": is_part, "next": {"just_after": "word", "form": {"not": seconds}}},
         ]
 
-    def edit(self, pattern: PatternDraft, change: Any) -> Edit | None:
+    def repair(self, pattern: PatternDraft, change: Any, cases: Cases) -> None:
         return None
+
+    def tables(self, sites: Sites, rows: Sequence[Row]) -> Iterator[TableRepair]:
+        """One table for each way of cutting. The new words get the cells that the target gives them."""
+        by_shape: dict[tuple[_Shape, _Shape], list[Row]] = defaultdict(list)
+        for row in rows:
+            by_shape[_shape(sites, int(row.members[0])), _shape(sites, row.witness)].append(row)
+        for (old, new), alike in by_shape.items():
+            if len(old.heads) == 1:
+                yield _split_table(sites, alike, new)
+            elif len(new.heads) == 1 and old.heads.count(_OUTSIDE) == 1:
+                yield _merge_table(sites, alike, old)
+
+
+_OUTSIDE = -1
+_CELLS = ("lemma", "upos", "feats")
+
+
+class _Shape(NamedTuple):
+    """How a text's words hang together."""
+
+    heads: tuple[int, ...]  # for each word, which of them is its head, or `_OUTSIDE`
+    has_range_line: bool
+
+
+def _rows(sites: Sites, site: int) -> Ints:
+    return sites.words[site] + np.arange(len(sites.outcomes.values[sites.outcomes.codes[site]]))
+
+
+def _shape(sites: Sites, site: int) -> _Shape:
+    rows = _rows(sites, site)
+    heads = [int(head - rows[0]) if head in rows else _OUTSIDE for head in sites.corpus.table.parent[rows]]
+    return _Shape(tuple(heads), sites.corpus["token_part"][rows[0]] != BLANK)
+
+
+def _split_table(sites: Sites, rows: list[Row], shape: _Shape) -> TableRepair:
+    """The first part that attaches outside keeps the word's arc and dependents."""
+    main = shape.heads.index(_OUTSIDE)
+    names = ["word" if place == main else f"part{place + 1}" for place in range(len(shape.heads))]
+    # Parts that each attach outside, as in "de el", become siblings with the target's labels.
+    relabelled = [name for name in names if name != "word" or shape.heads.count(_OUTSIDE) > 1]
+    fields = [
+        (name, field)
+        for name in names
+        for field in ("form", *_CELLS, "deprel")
+        if field != "deprel" or name in relabelled
+    ]
+    lines = []
+    for row in rows:
+        words = dict(zip(names, _rows(sites, row.witness).tolist(), strict=True))
+        surface = sites.own[SURFACE][row.witness]
+        lines.append([surface, *(sites.corpus[field][words[name]] for name, field in fields)])
+    heads = {
+        name: {"head": {"copy": "word"} if head == _OUTSIDE else names[head]}
+        for name, head in zip(names, shape.heads, strict=True)
+        if name != "word" and head != main
+    }
+    edit = {
+        "split": {"word": "word", "into": names} | ({"token": True} if shape.has_range_line else {}),
+        "map": {
+            "from": ["word.form"],
+            "to": [f"{name}.{field}" for name, field in fields],
+            "rows": sorted(lines),
+        },
+    } | ({"set": heads} if heads else {})
+    example = " ".join(sites.outcomes.values[sites.outcomes.codes[rows[0].witness]])
+    repair = Repair(
+        f"split {example}",
+        f"Split {len(rows):,} listed word(s) as the target does, such as {quoted(example)}",
+        edit,
+    )
+    return TableRepair(repair, PatternDraft({"word": {"token_part": BLANK}}), rows)
+
+
+def _merge_table(sites: Sites, rows: list[Row], shape: _Shape) -> TableRepair:
+    size, main = len(shape.heads), shape.heads.index(_OUTSIDE)
+    names = [f"part{place + 1}" for place in range(size)]
+    match: dict[str, dict[str, Any]] = {name: {} for name in names}
+    for place, name in enumerate(names):
+        match[name] |= {"just_after": names[place - 1]} if place else {}
+        match[name] |= {"head": names[shape.heads[place]]} if place != main else {}
+        match[name] |= {"token_part": f"{place + 1}/{size}" if shape.has_range_line else BLANK}
+        match[name] |= {} if shape.has_range_line or place == size - 1 else {"misc.SpaceAfter": "No"}
+    lines = [
+        [
+            *sites.outcomes.values[sites.outcomes.codes[row.members[0]]],
+            *(sites.corpus[field][sites.words[row.witness]] for field in _CELLS),
+        ]
+        for row in rows
+    ]
+    edit = {
+        "map": {
+            "from": [f"{name}.form" for name in names],
+            "to": [f"{names[main]}.{field}" for field in _CELLS],
+            "rows": sorted(lines),
+        },
+        "merge": {"words": names, "into": names[main]},
+    }
+    example = sites.own[SURFACE][rows[0].witness]
+    repair = Repair(
+        f"merge {example}", f"Join the parts of {len(rows):,} listed word(s), such as {quoted(example)}", edit
+    )
+    return TableRepair(repair, PatternDraft(match), rows)
 
 
 def _cut_texts(corpus: Corpus) -> tuple[Ints, Ints, Column]:
     """The first row, size and text of each multiword token and each short run of words without spaces."""
-    unspaced, _ = _touching(corpus)
+    unspaced, _ = touching(corpus)
     token_first, token_size = corpus.table.token_bounds()
     first = (
         (token_size > 1) & (token_first == np.arange(len(corpus))) & ~corpus.having("token", BLANK)

@@ -1,0 +1,126 @@
+"""Turn the comparisons of one stage into proposals."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from harmonize.comparison.choice import Cases, LexicalChoice, Replace
+from harmonize.comparison.controls import Rejected, controlled, evidence, mostly_paired
+from harmonize.comparison.corpus import ABSENT
+from harmonize.comparison.disputes import Comparison, Dispute
+from harmonize.comparison.likeness import Verdicts
+from harmonize.comparison.patterns import PatternDraft
+from harmonize.comparison.sites import Sites
+from harmonize.comparison.twins import with_twins
+from harmonize.induction.completion import complete
+from harmonize.induction.independence import standing_alone
+from harmonize.induction.proposals import SOURCE, TARGET, Proposal, Refusal
+from harmonize.induction.simplifying import simplified
+from harmonize.induction.tables import table_proposals
+from harmonize.treebank.arrays import Bools, Ints
+from harmonize.treebank.ud_standard import BLANK
+
+
+@dataclass
+class Proposer:
+    comparisons: Sequence[Comparison]
+    twins: Ints
+    retagged: Bools  # for each word: an earlier rule changed its tag
+    original: Mapping[type, Sites]  # by class of choice: its sites before this stage's first rules, if any
+    refusals: list[Refusal] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.verdicts = {
+            each: with_twins(
+                each.like_cases.verdicts(SOURCE, TARGET), each.sites, each.choice.anchors, self.twins, TARGET
+            )
+            for each in self.comparisons
+        }
+
+    def proposals(self) -> Iterator[Proposal]:
+        for comparison, verdicts in self.verdicts.items():
+            sites = comparison.sites
+            covered, trusted = np.zeros(len(sites), bool), self.retagged.copy()
+            for dispute in self._disputes(comparison, verdicts, covered):
+                if _is_a_word_list(dispute):
+                    trusted[sites.words[dispute.members]] = True
+                elif proposal := self._from_context(dispute):
+                    covered[dispute.members] = True
+                    yield proposal
+            if isinstance(comparison.choice, LexicalChoice):
+                yield from table_proposals(comparison, comparison.choice, verdicts, covered, trusted)
+
+    def _disputes(self, comparison: Comparison, verdicts: Verdicts, covered: Bools) -> Iterator[Dispute]:
+        """Those that pass the controls. Sites that are ``covered`` by one are left out of the next."""
+        choice, corpus, sites = comparison.choice, comparison.corpus, comparison.sites
+        properties = [*choice.properties(corpus), *choice.source_properties(corpus)]
+        for change, size in comparison.changes(verdicts).most_common():
+            if size < comparison.settings.min_sites:
+                break
+            whole = comparison.dispute(change, verdicts, SOURCE, TARGET)
+            whole = whole.take(~(covered[whole.members] & whole.confirmed))
+            if whole.confirmed.sum() < comparison.settings.min_sites:
+                continue
+            for part in whole.pure_parts(properties):
+                if choice.needs_twins and not mostly_paired(part):
+                    continue
+                try:
+                    yield _pure(simplified(controlled(part), whole))
+                except Rejected as rejection:
+                    self.refusals.append(Refusal(choice.column, sites.words[part.members], str(rejection)))
+
+    def _from_context(self, dispute: Dispute) -> Proposal | None:
+        sites, choice = dispute.sites, dispute.comparison.choice
+        shielded = np.zeros(0, int)
+        if original := self.original.get(type(choice)):
+            dispute, shielded = standing_alone(dispute, original)
+        pattern, words = PatternDraft(), sites.words[dispute.members]
+        repair = choice.repair(pattern, dispute.change, Cases(sites, dispute.members, dispute.witnesses))
+        if repair is None:
+            self.refusals.append(
+                Refusal(choice.column, words, "no single edit gives the target's annotation")
+            )
+            return None
+        for condition in dispute.context:
+            pattern.require(condition)
+        repair = complete(repair, dispute, self.verdicts)
+        where = choice.describe_context(
+            dispute.context, sites.outcomes.values[sites.outcomes.codes[dispute.members[0]]]
+        )
+        positive = (each for each in dispute.context if not each.negated)
+        return Proposal(
+            choice,
+            repair.name,
+            [each.values[0] for each in positive if each.values[0] not in (BLANK, ABSENT, "yes", "no")],
+            f"{repair.action}: {where if dispute.context or where != 'words' else 'everywhere'}.",
+            pattern.data() | repair.edit,
+            words,
+            sites.words[dispute.witnesses] - sites.corpus.bounds[TARGET],
+            {
+                "matches": len(words),
+                "confirmed": int(dispute.confirmed.sum()),
+                "contradicted": int(dispute.denied.sum()),
+                "target_cases": len(dispute.witnesses),
+                "g": round(evidence(dispute)),
+            },
+            shielded=shielded,
+        )
+
+
+def _is_a_word_list(dispute: Dispute) -> bool:
+    """Whether a lexical dispute says nothing more general than which words it concerns."""
+    choice = dispute.comparison.choice
+    if choice.kind == "lemma" and isinstance(dispute.change, Replace):
+        return True  # it names the lemma itself
+    conditions = [each for each in dispute.context if each.property not in ("word.upos", *choice.shown_by)]
+    names_words = [each.property in ("word.form", "word.lemma") and not each.negated for each in conditions]
+    return choice.lexical and bool(conditions) and all(names_words)
+
+
+def _pure(dispute: Dispute) -> Dispute:
+    """The search weighs rare words up. A maintainer counts every edit alike, so both must come out well."""
+    confirmed, denied = dispute.confirmed.sum(), dispute.denied.sum()
+    if not dispute.comparison.choice.lexical and denied > dispute.comparison.settings.avoided * confirmed:
+        raise Rejected("the target annotates many of the like cases in another way")
+    return dispute

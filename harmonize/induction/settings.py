@@ -1,0 +1,19 @@
+"""The thresholds of repairing."""
+
+from dataclasses import dataclass
+
+from harmonize.comparison.settings import Settings
+
+
+@dataclass(frozen=True)
+class RepairSettings(Settings):
+    rounds: int = 4
+    """Of one stage. A rule often uncovers another; after this many rounds only crumbs are left."""
+    stray: float = 0.2
+    """The share of a rule's edits that may differ from the sites that were judged."""
+    invalid: float = 0.5
+    """A rule is dropped if more of its matches than this would break validity: it is half a repair."""
+    max_rules: int | None = None
+    """The user's limit on the number of rules."""
+    only_valid: bool = False
+    """The user's wish to leave out what the validator refuses, even where the target does it."""
