@@ -86,7 +86,11 @@ def main():
                 row[f"{kind}: recall, precision"] = (
                     f"{counts.recall:.1f}, {counts.precision:.1f}" if counts.gold else ""
                 )
-            rows.append(row)
+            path = next((data_folder("latin") / "before" / f"UD_Latin-{treebank}").glob(f"*-{split}.conllu"))
+            checks = harmonize.convert(path, rules_for(treebank), dry_run=True, check=True).checks
+            rows.append(
+                row | {"new validator errors": sum(e.check == "validator" for e in checks.new_errors)}
+            )
     names = {name for treebank in TREEBANKS for name in rules_for(treebank)}
     show(f"Latin, with {sum(map(lines_without_examples, names))} lines of rules", rows)
 

@@ -1,7 +1,7 @@
 description: >-
   Latin morphology and enclitics: move ITTB, LLCT or PROIEL toward the conventions of UDante.
   That is all that LLCT needs; chain la_udante_ittb or la_udante_proiel after it. The changes follow the files that
-  Gamba and Zeman (2023) published for UD 2.10. Their changes to tags, lemmas and syntax are left out.
+  Gamba and Zeman (2023) published for UD 2.10. Most of their changes to tags and syntax are left out.
 language: la
 rules:
   - name: enclitic-cum
@@ -136,6 +136,34 @@ rules:
     examples:
       - before: 1 multi ADJ 0 root lemma=multus
         after: 1 multi ADJ 0 root lemma=multus feats=NumType=Card|PronType=Ind
+
+  - name: pronominal-adjectives
+    description: An adjective with a pronominal type is a determiner, or a pronoun if it is negative.
+    needs: [pronominal-types]
+    match:
+      w: {upos: ADJ, feats.PronType: {not: _}}
+    map:
+      from: w.feats.Polarity
+      to: w.upos
+      rows: [[_, DET], [Neg, PRON]]
+    examples:
+      - before: 1 omnes ADJ 0 root feats=PronType=Tot
+        after: 1 omnes DET 0 root feats=PronType=Tot
+
+  - name: determiners-are-det
+    match:
+      w: {upos: DET, deprel: amod, feats.PronType: {not: _}}
+    without:
+      - dependent: {head: w}
+    set:
+      w: {deprel: det}
+    examples:
+      - before: |
+          1 omnes DET 2 amod feats=PronType=Tot
+          2 caprae NOUN 0 root
+        after: |
+          1 omnes DET 2 det feats=PronType=Tot
+          2 caprae NOUN 0 root
 
   - name: numerals-in-words
     match:

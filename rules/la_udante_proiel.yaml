@@ -112,11 +112,17 @@ rules:
       w: {}
     map:
       from: [w.lemma, w.upos]
-      to: [w.feats.PronType, w.feats.Person]
-      rows: [[ipse, PRON, Dem, _], [is, DET, Dem, ""], [is, ADJ, Prs, 3], [nullus, ADJ, Ind, ""], [quisque, ADJ, Ind, ""]]
+      to: [w.upos, w.feats.PronType, w.feats.Person]
+      rows:
+        - [ipse, PRON, DET, Dem, _]
+        - [is, DET, DET, Dem, ""]
+        - [is, ADJ, PRON, Prs, 3]
+        - [nullus, ADJ, DET, Ind, ""]
+        - [nullus, DET, DET, Ind, ""]
+        - [quisque, ADJ, DET, Ind, ""]
     examples:
       - before: 1 ipse PRON 0 root lemma=ipse feats=Person=3|PronType=Prs
-        after: 1 ipse PRON 0 root lemma=ipse feats=PronType=Dem
+        after: 1 ipse DET 0 root lemma=ipse feats=PronType=Dem
 
   - name: relative-conjunctions
     match:

@@ -198,9 +198,9 @@ def _read_rows(node: Node, columns: int, file: RuleFile) -> list[Node]:
 
 def _read_swap(node: Node, pattern: Pattern) -> Swap:
     names = sorted(_name(item, pattern.names) for item in node.items())
-    for link in pattern.links if len(names) == 2 else ():
-        is_arc = isinstance(link, Link) and link.kind == "head" and not link.negated
-        if is_arc and isinstance(link, Link) and sorted([link.word, *link.others]) == names:
+    arcs = [link for link in pattern.links if isinstance(link, Link) and link.kind == "head"]
+    for link in arcs:
+        if len(names) == 2 and not link.negated and sorted([link.word, *link.others]) == names:
             return Swap(link.word, link.others[0])
     raise node.error("'swap' takes a word and its head: with 'w: {head: h}' under 'match', 'swap: [w, h]'")
 

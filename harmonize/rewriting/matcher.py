@@ -15,7 +15,7 @@ from harmonize.treebank.edges import edge_list
 from harmonize.treebank.table import ROOT, Table
 
 MAX_CANDIDATES = 20_000_000  # per sentence and rule
-BATCH = 1 << 19
+BATCH = 1 << 19  # matches held at once, which bounds the memory
 _SOURCE = "source match"  # which match of the enclosing pattern a row extends
 
 
@@ -99,28 +99,36 @@ class Matcher:
         yield self._check(select(matches | {step.name: rows}, exists), step.conditions)
 
     def _join(self, step: Step, matches: Matches) -> Iterator[Matches]:
+        """Pair each match with every word that is a child, a sibling or in the sentence of its origin."""
         table, origin = self.table, matches[step.origin]
         sentence = table.sentence[origin]
         firsts = run_starts(sentence).nonzero()[0]
-        rows = table.rows_of(sentence[firsts])
+
+        # A candidate fits a match if its key, which is its sentence or its head, is the one wanted.
+        candidates = table.rows_of(sentence[firsts])
         if step.route == "sentence":
             wanted, key_of = sentence, table.sentence
         else:
-            wanted, key_of = origin if step.route == "child" else table.parent[origin], table.parent
+            wanted = origin if step.route == "child" else table.parent[origin]
+            key_of = table.parent
             is_wanted = np.zeros(len(table) + 1, bool)
             is_wanted[wanted] = True
             is_wanted[ROOT] = False
-            rows = rows[is_wanted[key_of[rows]]]
-        rows = satisfying(table, step.conditions, rows)
-        rows = rows[key_of[rows].argsort(kind="stable")]
-        keys = key_of[rows]
-        low = keys.searchsorted(wanted)
-        counts = keys.searchsorted(wanted, "right") - low
-        self._spend(sentence[firsts], np.add.reduceat(counts, firsts))
-        cuts = [*run_starts(counts.cumsum() // BATCH).nonzero()[0].tolist(), len(counts)]
-        for start, end in itertools.pairwise(cuts):
-            part = {name: bound[start:end].repeat(counts[start:end]) for name, bound in matches.items()}
-            yield part | {step.name: rows[spans(low[start:end], counts[start:end])]}
+            candidates = candidates[is_wanted[key_of[candidates]]]
+        candidates = satisfying(table, step.conditions, candidates)
+
+        # Sorted by key, the candidates of each match are one run.
+        candidates = candidates[key_of[candidates].argsort(kind="stable")]
+        keys = key_of[candidates]
+        run_start = keys.searchsorted(wanted)
+        run_length = keys.searchsorted(wanted, "right") - run_start
+        self._spend(sentence[firsts], np.add.reduceat(run_length, firsts))
+
+        batch_starts = run_starts(run_length.cumsum() // BATCH).nonzero()[0].tolist()
+        for start, end in itertools.pairwise([*batch_starts, len(run_length)]):
+            lengths = run_length[start:end]
+            repeated = {name: rows[start:end].repeat(lengths) for name, rows in matches.items()}
+            yield repeated | {step.name: candidates[spans(run_start[start:end], lengths)]}
 
     def _spend(self, sentences: Ints, candidates: Ints) -> None:
         self._tried[sentences] += candidates

@@ -185,6 +185,11 @@ class Merge:
     words: tuple[str, ...]
     into: str
 
+    @property
+    def lost(self) -> list[str]:
+        """The names of the words that go."""
+        return [name for name in self.words if name != self.into]
+
 
 @dataclass(frozen=True)
 class Exemptions:

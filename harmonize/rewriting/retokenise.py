@@ -1,6 +1,7 @@
 """Split a word and merge words. Each has a step before the rule's other edits, and one after them."""
 
 from dataclasses import dataclass
+from functools import partial
 from operator import itemgetter
 
 import numpy as np
@@ -46,23 +47,9 @@ def begin_split(attempt: Attempt, rule: Rule, split: Split, rule_number: int) ->
     unsplit = Unsplit(table["form"].take(words), table["misc"].take(words).map(spacing_of))
     if split.token:
         _mark_as_tokens(attempt, words)
-    keeper = split.parts.index(split.word)
-    copies = np.ones(len(table), np.int64)
-    copies[words] = len(split.parts)
-    new_rows = offsets(copies)[:-1]
-    first_parts = new_rows[words]
-    new_rows[words] += keeper
-    sources = np.arange(len(table)).repeat(copies)
-    keys, old_rows = table.keys[sources], sources.copy()
-    anchors = table.keys[attempt.matches[rule.pattern.names[0]]]
-    new_parts = {name: first_parts + place for place, name in enumerate(split.parts) if place != keeper}
-    for place, rows in enumerate(new_parts.values()):
-        keys[rows] = _new_keys(table.keys[words], anchors, rule_number, place)
-        old_rows[rows] = -1
     enhanced = have_graphs(table, attempt.sentences)
-
-    table = renumber(table, sources, keys, new_rows)
-    attempt.go_on_with(table, old_rows, new_rows)
+    new_parts = _make_room(attempt, rule, split, rule_number)
+    table = attempt.table
     attempt.matches |= new_parts
     attempt.refuse(
         table.lengths[attempt.sentences] > MAX_WORDS, f"the sentence would pass {MAX_WORDS:,} words"
@@ -83,6 +70,25 @@ def begin_split(attempt: Attempt, rule: Rule, split: Split, rule_number: int) ->
             write = checked(attempt, rule, Write("form", attempt.matches[name], everyone, forms))
             attempt.put("form", write.rows, everyone, write.values)
     return unsplit
+
+
+def _make_room(attempt: Attempt, rule: Rule, split: Split, rule_number: int) -> dict[str, Ints]:
+    """Go on with a table that has a blank row for each new part, and return those rows by name."""
+    table, words = attempt.table, attempt.matches[split.word]
+    copies = np.ones(len(table), np.int64)
+    copies[words] = len(split.parts)
+    sources = np.arange(len(table)).repeat(copies)
+    new_rows = offsets(copies)[:-1]
+    parts = {name: new_rows[words] + place for place, name in enumerate(split.parts)}
+    new_rows[words] = parts.pop(split.word)
+
+    keys, old_rows = table.keys[sources], sources.copy()
+    anchors = table.keys[attempt.matches[rule.pattern.names[0]]]
+    for place, rows in enumerate(parts.values()):
+        keys[rows] = _new_keys(table.keys[words], anchors, rule_number, place)
+        old_rows[rows] = -1
+    attempt.go_on_with(renumber(table, sources, keys, new_rows), old_rows, new_rows)
+    return parts
 
 
 def _new_keys(words: Ints, anchors: Ints, rule_number: int, place: int) -> Ints:
@@ -123,9 +129,12 @@ def finish_split(attempt: Attempt, rule: Rule, split: Split, unsplit: Unsplit) -
     if not rule.change_text:
         attempt.refuse(owners[gaps.holds("")], f"{WOULD_CHANGE_TEXT}; 'token: true' would keep it")
     for place, rows in enumerate(parts[:-1]):
-        glued = gaps.map(lambda each, at=place: NO_SPACE if each[at : at + 1] == _GLUED else BLANK)  # type: ignore[misc]
-        put_spacing(attempt, rows, owners, glued)
+        put_spacing(attempt, rows, owners, gaps.map(partial(_spacing_at, place)))
     put_spacing(attempt, parts[-1], owners, unsplit.spacing.take(owners))
+
+
+def _spacing_at(place: int, gaps: str) -> str:
+    return NO_SPACE if gaps[place : place + 1] == _GLUED else BLANK
 
 
 def _gaps(word: str, *parts: str) -> str:
@@ -165,7 +174,7 @@ def gather_under_survivor(attempt: Attempt, merge: Merge, run: Run) -> None:
     survivors = attempt.matches[merge.into]
     rows = table.rows_of(attempt.sentences)
     owners = attempt.owners_of(rows)
-    for name in (name for name in merge.words if name != merge.into):
+    for name in merge.lost:
         lost = attempt.matches[name]
         attempt.touch(lost, everyone)
         orphans = table.parent[rows] == lost[owners]
@@ -190,7 +199,7 @@ def finish_merge(attempt: Attempt, merge: Merge) -> None:
     """Remove the other words."""
     old = attempt.table
     stays = np.ones(len(old), bool)
-    lost = [attempt.matches[name] for name in merge.words if name != merge.into]
+    lost = [attempt.matches[name] for name in merge.lost]
     stays[np.concatenate(lost)] = False
     new_rows = stays.cumsum() - 1
     for rows in lost:

@@ -31,7 +31,7 @@ class RuleFile:
         """A value to look for. It need not be well-formed, since a rule may be there to mend it."""
         text = _present(node, name)
         if name in ("upos", "deprel", "udeprel", "edeprel"):
-            self._declared(node, lambda: check_known(name, text, self.labels) or text)  # type: ignore[func-returns-value]
+            return self._declared(node, lambda: check_known(name, text, self.labels))
         return text
 
     def written(self, node: Node, name: str) -> str:

@@ -107,9 +107,8 @@ def _check_tree(attempt: Attempt, rule: Rule) -> Stages:
         yield
         return
     mislabelled = table.field("udeprel", rows).holds("root") != (table.parent[rows] == ROOT)
-    for name in rule.merge.words if rule.merge else ():
-        if rule.merge and name != rule.merge.into:
-            mislabelled &= rows != attempt.matches[name][owners]
+    for name in rule.merge.lost if rule.merge else ():
+        mislabelled &= rows != attempt.matches[name][owners]
     reattached = distinct(attempt.sentences[attempt.changed_rows("head")[1]])
     broken = attempt.in_sentences(reattached[table.parsed[reattached] & table.not_trees(reattached)])
     attempt.refuse(broken, "the result would have a cycle or not exactly one root")

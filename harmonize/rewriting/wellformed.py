@@ -57,7 +57,7 @@ def wellformed(field: str, value: str, declared: Container[str]) -> str:
     return _edges(value, declared) if column == "deps" else value
 
 
-def check_known(field: str, text: str, declared: Container[str]) -> None:
+def check_known(field: str, text: str, declared: Container[str]) -> str:
     """A tag or relation is UD's or declared. This much is asked of a value that a rule only looks for."""
     known = UPOS if field == "upos" else (*RELATIONS, "ref") if field == "edeprel" else RELATIONS
     label = text if field == "upos" else base_relation(text)
@@ -65,6 +65,7 @@ def check_known(field: str, text: str, declared: Container[str]) -> None:
         raise Unfit(f"udeprel is the part before the colon; write 'deprel: {text}' for a subtype")
     if label not in known and label != BLANK and label not in declared and text not in declared:
         raise UnknownLabel(text, label, "tag" if field == "upos" else "relation")
+    return text
 
 
 def is_enhanced_relation(label: str) -> bool:

@@ -78,23 +78,27 @@ def paired_bootstrap(
     rng = np.random.default_rng(0)
     runs = np.array([a, b])  # side, seed, correct or possible, sentence
     pooled = runs.sum(axis=1).reshape(4, -1)
+    correct_a, possible_a, correct_b, possible_b = pooled
+
     # Sentences with equal counts are interchangeable, so one multinomial draw resamples them all.
-    gain = pooled[2] - pooled[0]
-    kinds, samples = group(
-        pooled[1], pooled[3], gain - gain.min(), pooled[0] * (pooled[1] != pooled[3]).any()
-    )
-    shares = np.bincount(kinds) / len(kinds)
-    draws = _difference((rng.multinomial(len(kinds), shares, resamples) @ pooled[:, samples].T).T)
+    # Where both sides have the same possible counts, only the gain matters and not what it starts from.
+    gain = correct_b - correct_a
+    start = correct_a * (possible_a != possible_b).any()
+    kinds, samples = group(possible_a, possible_b, gain - gain.min(), start)
+    times_drawn = rng.multinomial(len(kinds), np.bincount(kinds) / len(kinds), resamples)
+    draws = _difference((times_drawn @ pooled[:, samples].T).T)
     if len(a) > 1:
         draws += _seed_noise(runs, rng, resamples)
     low, high = np.quantile(draws, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]).tolist()
-    p = min(1.0, 2 * (min(int((draws <= 0).sum()), int((draws >= 0).sum())) + 1) / (resamples + 1))
+    beyond_zero = min(int((draws <= 0).sum()), int((draws >= 0).sum()))
+    p = min(1.0, 2 * (beyond_zero + 1) / (resamples + 1))  # two-sided, and never zero
     verdict = "better" if low > 0 else "worse" if high < 0 else "no clear change"
     verdict = verdict if len(kinds) >= MIN_SENTENCES else "too few sentences"
     return Difference(float(_difference(pooled.sum(axis=1))), low, high, p, verdict)
 
 
 def _difference(totals: Ints) -> Floats:
+    """``totals`` has four rows: correct and possible for A, then for B."""
     return 100 * (totals[2] / np.maximum(totals[3], 1) - totals[0] / np.maximum(totals[1], 1))
 
 

@@ -47,12 +47,15 @@ class Chunk:
         self._find_lines()
 
     def _find_lines(self) -> None:
+        """A *stop* is a tab or a line break. Each line gets its bounds, first stop and number of tabs."""
         buffer = np.frombuffer(self.padded, np.uint8, self.size + len(self.added_end))
         self._stops = (buffer <= NEWLINE).nonzero()[0]
         kinds = buffer.take(self._stops)
         if kinds.min() < TAB:
             line = self.padded.count(b"\n", 0, self._stops[(kinds < TAB).argmax()])
             raise self._error(line, "a control character; is the file binary, or UTF-16? Save it as UTF-8")
+
+        # For each line: the numbers of its first and last stop, and its byte range.
         last = (kinds == NEWLINE).nonzero()[0]
         first = np.concatenate(([0], last[:-1] + 1))
         ends = self._stops.take(last)
@@ -60,6 +63,7 @@ class Chunk:
         self._breaks = ends.copy()
         self.line_count = len(last) - 1
         ends -= (buffer.take(ends - 1) == RETURN) & (ends > starts)
+
         opening = buffer.take(starts)
         odd = (ends > starts) & ((opening <= SPACE) | (opening == 0xEF) | (buffer.take(ends - 1) <= SPACE))
         for line in odd.nonzero()[0].tolist():  # a byte-order mark, or white space around the line
@@ -82,11 +86,14 @@ class Chunk:
         words = self.word_lines = nodes[ids > 0]
         self._other_nodes = nodes[ids < 0]
         ids = self._ids = ids[ids > 0]
+
+        # A block is a run of lines between blank ones. ``base`` is the first row of each word's sentence.
         block = self._blank.cumsum()
         starts = np.append(run_starts(block[words]).nonzero()[0], len(words))
         lengths = starts[1:] - starts[:-1]
         base = starts[:-1].repeat(lengths)
         self._check_ids(ids, np.arange(len(words)) - base + 1)
+
         heads = self._numbers("head", words) if "head" in self.layout else np.full(len(words), _UNSET)
         self._refuse(words, (heads < 0) & (heads != _UNSET), "head", "is not a word number")
         outside = heads > lengths.repeat(lengths)
@@ -226,6 +233,8 @@ class Chunk:
             found, text = self._tabs[line] + 1, self.padded[self._starts[line] : self._ends[line]]
             cause = f"expected {len(self.layout)} columns separated by tabs, found {found}"
             raise self._error(line, f"{cause}; {_likely_cause(text, len(self.layout))}")
+
+        # An empty cell is a tab right before another stop.
         doubled = (self._stops[1:] - self._stops[:-1] == 1).nonzero()[0]
         doubled = doubled[np.frombuffer(self.padded, np.uint8).take(self._stops[doubled]) == TAB]
         lines = self._first_stop.searchsorted(doubled, "right") - 1

@@ -11,6 +11,8 @@ from harmonize.treebank.edges import NO_WORD, edge_list, format_edges, parse_edg
 from harmonize.treebank.edited import Edited
 from harmonize.treebank.table import ROOT, empty_nodes_cell, empty_nodes_of, token_parts
 
+_DROPPED = NO_WORD - 1  # the new head of an edge between two words that have become one
+
 
 def renumber(table: Edited, sources: Ints, keys: Ints, new_rows: Ints) -> Edited:
     """The table with a word for each of ``sources``, which are old rows in ascending order.
@@ -50,11 +52,15 @@ def _renumber_edges(old: Edited, new: Edited, sentences: Ints, numbers: Ints) ->
     heads = edges.heads.copy()
     heads[from_word] = numbers[old.starts[sentence[from_word]] + heads[from_word] - 1]
     heads[from_word & (heads == new.ids(words))] = _DROPPED
+
+    # The edges of the words that have one with a new number.
     moved = np.zeros(len(new), bool)
     moved[words[heads != edges.heads]] = True
     words, heads = words[moved[words]], heads[moved[words]]
     if not len(words):
         return
+
+    # Equal cells with equal new heads form one case. A signature hashes a cell's heads in their order.
     firsts = run_starts(words).nonzero()[0]
     counts = np.diff(firsts, append=len(words))
     places = (np.arange(len(words)) - firsts.repeat(counts)).astype(np.uint64)
@@ -68,9 +74,6 @@ def _renumber_edges(old: Edited, new: Edited, sentences: Ints, numbers: Ints) ->
         _with_heads(cell, tuple(head_list[first : first + count])) for cell, first, count in cases
     )
     deps.put(words[firsts], cells.take(codes))
-
-
-_DROPPED = NO_WORD - 1  # the new head of an edge between two words that have become one
 
 
 @lru_cache(1 << 16)

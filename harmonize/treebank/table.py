@@ -120,6 +120,7 @@ class Table:
         first = offsets(lengths)[:-1]
         parent = self.parent[rows]
         is_root = parent == ROOT
+        # Each pass doubles how far every word has climbed. A root stays put; a cycle never gets to one.
         above = np.arange(len(rows)) + np.where(is_root, 0, parent - rows)
         for _ in range(int(lengths.max()).bit_length()):
             above = above.take(above)
