@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 UNIVERSAL = "ud"
 _BATCH = 100  # sentences: about a fifth of a second of work, which repays sending them to another process
 _QUOTED_WORD = re.compile(r" \('.*\)| in '.*'")  # the part of a message that shows the word and not the fault
+_NO_HEAD = re.compile(r"^([0-9]+\t(?:[^\t]*\t){5})_")
 _LINE_CHECKS = ("check_upos", "check_feats_format", "check_deprel_format", "check_deps_format", "check_misc")
 
 
@@ -142,7 +143,8 @@ def _check_words(job: Job, words: Sequence[int], state: Any, found_by: list[str]
     validator = _official()
     line_numbers = {line.partition("\t")[0]: number for number, line in enumerate(job.lines, 1)}
     state.current_node_linenos = line_numbers
-    nodes = validator.build_tree_udapi(job.lines).descendants
+    # Text without heads is taken to have only roots, so that its tags and features are still judged.
+    nodes = validator.build_tree_udapi([_NO_HEAD.sub(r"\g<1>0", line) for line in job.lines]).descendants
     checks = _word_checks(validator.level)
     for name in (*_LINE_CHECKS, *checks):
         if job.checks is None or name in job.checks:

@@ -159,3 +159,22 @@ def test_rules_written_back_load_as_the_same_rules(chain):
         assume(False)
     again = harmonize.load_rules(rule_file_text({"rules": [rule.data for rule in rules]})).rules
     assert [(rule.id, rule.data) for rule in again] == [(rule.id, rule.data) for rule in rules]
+
+
+DAMAGE = st.tuples(
+    st.integers(0, 2000), st.integers(0, 4), st.sampled_from([*"_09-.:|\t\n #", "", "1-2", "9.1"])
+)
+
+
+@given(valid_treebanks(), st.lists(DAMAGE, min_size=1, max_size=3), chains())
+def test_damaged_input_is_refused_with_its_place_or_converted_to_what_can_be_read(text, damage, chain):
+    for place, length, junk in damage:
+        place %= len(text)
+        text = text[:place] + junk + text[place + length :]
+    try:
+        read([text.encode()])
+    except HarmonizeError as error:
+        assert str(error).startswith("<text>:")
+    else:
+        rules = rule_file(*chain, keep_valid=True)
+        read([harmonize.convert(text, rules, check=True, samples=1, edits="e.tsv").output.encode()])

@@ -177,3 +177,9 @@ def test_the_guard_sees_a_far_mark_and_a_former_sibling():
     assert skipped(far, "e", "d") == ["punct-causes-nonproj"]
     family = "1 saw VERB 0 root / 2 is AUX 3 cop / 3 owl NOUN 1 obj / 4 dusk NOUN 3 obl"
     assert skipped(family, "is", "saw") == ["obl-should-be-nmod"]
+
+
+def test_the_guard_judges_text_without_heads_quietly(caplog):
+    rules = rule_file(setting("a", feats="Number=Dual"), setting("b", feats="Number=Sing"), keep_valid=True)
+    result = harmonize.convert(lines("1 a NOUN _ _ / 2 b NOUN _ _"), rules, language="en")
+    assert ([report.skips for report in result.rules], caplog.records) == ([1, 0], [])
