@@ -182,3 +182,22 @@ def test_a_rule_does_not_move_a_word_back():
     assert cells(apply(body, lines("1 a X 0 root / 2 a X 1 dep / 3 w X 2 dep")), "head") == cells(
         text, "head"
     )
+
+
+@pytest.mark.parametrize(("read", "written"), [("upos: SYM", "upos: SYM"), ("edeprel: nmod", "deprel: nmod")])
+def test_a_rule_sees_its_own_earlier_edits(read, written):
+    text = lines(
+        "1 a X 0 root deps=0:root / 2 b SYM 1 nmod deps=1:nmod / "
+        "3 c X 2 dep deps=2:dep / 4 d X 3 dep deps=3:dep"
+    )
+    result = harmonize.convert(
+        text, rule(f"match: {{w: {{head: h}}, h: {{{read}}}}}, set: {{w: {{{written}}}}}")
+    )
+    assert result.rules[0].edits == 2
+
+
+def test_a_merged_word_is_listed_as_gone():
+    merge = {"match": {"a": {"form": "ab"}, "b": {"form": "c"}}, "merge": {"words": ["a", "b"], "into": "a"}}
+    harmonize.convert(TEXT, rule_file(merge), edits="e.tsv")
+    listed = [line.split("\t")[3:] for line in Path("e.tsv").read_text().splitlines()[1:3]]
+    assert listed == [["1", "ab", "r0", "form", "ab", "ab c"], ["2", "c", "r0", "form", "c", ""]]

@@ -7,7 +7,7 @@ import pytest
 
 import harmonize
 from harmonize import HarmonizeError
-from tests.helpers import CASES, apply, cells, cli, lines, rule_file, write
+from tests.helpers import CASES, cells, cli, lines, rule_file, write
 
 TEXT = lines(
     "# sent_id = s / 1 the DET 2 det / 2 owl NOUN 3 nsubj / 3 saw VERB 0 root / "
@@ -103,6 +103,7 @@ def test_the_guard_skips_just_the_guilty_match():
         ([setting("here", upos="NOUN")], [1]),
         ([setting("here", upos="NOUN"), setting("here", deprel="obl")], [0, 0]),  # mended later
         ([setting("here", upos="NOUN") | {"allow": "rel-upos-advmod"}], [0]),
+        ([setting("here", upos="NOUN"), setting("owl", lemma="x") | {"allow": "rel-upos-advmod"}], [1, 0]),
         ([setting("here", upos="NOUN") | {"keep_valid": False}, setting("here", lemma="x")], [0, 0]),
         ([setting("here", upos="NOUN"), setting("here", deprel="obl", feats_Number="Dual")], [1, 1]),
         ([setting("owl", deprel="aux", upos="AUX")], [1]),  # the error is its dependent's
@@ -148,25 +149,6 @@ def test_a_plain_run_counts_the_plainest_breaks_and_does_what_it_says():
     assert harmonize.convert(TEXT.replace("DET", "SYM"), rule_file(setting("the", upos="X"))).warnings == []
 
 
-def test_only_the_marks_around_a_move_are_reattached():
-    words = (
-        "1 ( PUNCT 4 punct / 2 oh INTJ 4 discourse / 3 ) PUNCT 4 punct / "
-        "4 will AUX 0 root / 5 go VERB 4 xcomp / 6 . PUNCT 4 punct"
-    )
-    body = "match: {v: {form: go, head: a}, a: {}}, swap: [v, a], set: {a: {deprel: aux}}"
-    assert cells(apply(body, lines(words)), "head") == [4, 4, 4, 5, 0, 4]
-    assert cells(apply(f"{body}, fix_punctuation: nearby", lines(words)), "head") == [4, 4, 4, 5, 0, 5]
-
-
-def test_a_mark_that_a_move_leaves_across_an_arc_is_reattached():
-    words = (
-        "1 a X 0 root / 2 b X 1 dep / 3 c X 1 dep / 4 ( PUNCT 1 punct / 5 d X 1 dep / "
-        "6 ) PUNCT 1 punct / 7 e X 1 dep"
-    )
-    body = "match: {w: {form: e}, h: {form: c}}, set: {w: {head: h}}, fix_punctuation: nearby"
-    assert cells(apply(body, lines(words)), "head") == [0, 1, 1, 5, 1, 5, 3]
-
-
 def test_the_guard_sees_a_far_mark_and_a_former_sibling():
     def skipped(words, form, head):
         move = {"match": {"w": {"form": form}, "h": {"form": head}}, "set": {"w": {"head": "h"}}}
@@ -183,3 +165,19 @@ def test_the_guard_judges_text_without_heads_quietly(caplog):
     rules = rule_file(setting("a", feats="Number=Dual"), setting("b", feats="Number=Sing"), keep_valid=True)
     result = harmonize.convert(lines("1 a NOUN _ _ / 2 b NOUN _ _"), rules, language="en")
     assert ([report.skips for report in result.rules], caplog.records) == ([1, 0], [])
+
+
+def test_a_word_with_an_external_tag_breaks_no_guideline():
+    assert harmonize.convert(TEXT, rule_file(setting("the", upos="X", feats="ExtPos=DET"))).warnings == []
+
+
+def test_the_guard_sees_the_words_below_a_change_of_language():
+    """A Latin subtype is valid only between two Latin words."""
+    text = lines(
+        "1 a VERB 0 root deps=0:root misc=Lang=la / 2 b VERB 1 conj deps=1:conj / "
+        "3 c VERB 2 conj deps=1:advcl:abs|2:conj misc=Lang=la"
+    )
+    (report,) = harmonize.convert(
+        text, rule_file(setting("a", misc_Lang="_"), keep_valid=True), language="en"
+    ).rules
+    assert [skip.test for skip in report.skipped] == ["unknown-edeprel"]

@@ -10,7 +10,7 @@ import harmonize
 from harmonize import HarmonizeError
 from harmonize.rewriting.engine import run_rules
 from harmonize.treebank.reader import read, read_chunks
-from tests.helpers import CASES, apply, cells, lines, rule, write
+from tests.helpers import CASES, apply, cells, lines, rule, sentence, write
 
 DU = "1-2 du misc=SpaceAfter=No|Gloss=x / 1 de ADP 2 case / 2 le PRON 0 root / 3 ! PUNCT 2 punct"
 SPLIT = "match: {w: {}}, split: {word: w, into: [w, n], regex: '(a)(b)'}"
@@ -85,6 +85,11 @@ def test_the_texts_own_spaces_stay_and_a_text_that_disagreed_is_left():
         ("match: {w: {}}, split: {word: w, into: [w, n], regex: '(a).(b)'}", "1 axb X 0 root", "text would"),
         (f"{PAIR}, add_token: [a, b]", "1 a X 0 root / 2 b X 1 dep", "text would"),
         ("match: {w: {form: de}}, set: {w: {token: _}}", DU, "text would"),
+        (
+            "match: {w: {}}, split: {word: w, into: [w, n], regex: '(a) (b)', token: true}",
+            "1\ta b\t_\tX\t_\t_\t0\troot\t_\t_",
+            "cannot have a space",
+        ),
         (MERGE, "1 b X 0 root / 2 a X 1 dep", "not neighbours"),
         (MERGE, "1 a X 0 root / 2-3 z / 2 b X 1 dep / 3 c X 1 dep", "part of a multiword token"),
         ("match: {w: {form: de}}, set: {w: {misc.SpaceAfter: No}}", DU, "belongs to the range line"),
@@ -159,3 +164,21 @@ def test_the_udapi_block_changes_words_and_text():
     command = [Path(sys.executable).with_name("udapy"), "-s", ".harmonize.ApplyRules", "rules=r.yaml"]
     done = subprocess.run(command, input=text.encode(), capture_output=True, check=True)
     assert done.stdout.decode() == harmonize.convert(text, "r.yaml").output
+
+
+def test_a_merge_across_an_odd_space_keeps_the_text_in_step():
+    assert apply(MERGE, lines("# text = a\xa0b / 1 a X 0 root / 2 b X 1 dep")).startswith(
+        "# text = a b\n1\ta b\t"
+    )
+
+
+def test_a_merged_word_that_hung_on_its_other_half_gets_its_basic_arc():
+    text = lines(
+        "1 c X 0 root deps=0:root / 2 a X 1 obj deps=3:obj misc=SpaceAfter=No / 3 b X 2 dep deps=1:dep"
+    )
+    assert apply(MERGE, text) == lines("1 c X 0 root deps=0:root / 2 ab X 1 obj deps=1:obj")
+
+
+def test_a_split_does_not_make_a_sentence_that_cannot_be_read():
+    text = sentence(" / ".join(["ab X 0 root", *["c X 1 dep"] * 9_999]))
+    assert "would pass 10,000 words" in harmonize.convert(text, rule(SPLIT)).rules[0].skipped[0].reason

@@ -170,3 +170,10 @@ def test_a_relations_change_is_b_minus_a_and_frequent_relations_come_first():
     a, b = gold.replace("obl", "obj", 6), gold.replace("iobj", "obj")
     moved = [(row["relation"], row["change"]) for row in harmonize.compare(gold, a, b).moved()]
     assert moved[:2] == [("obl", 50), ("iobj", -100)]
+
+
+def test_counts_per_sentence_follow_the_gold_sentences():
+    gold = sentence("ab X 0 root") + sentence("c X 0 root / d X 1 obj")
+    system = sentence("a X 0 root / b X 1 dep") + sentence("c X 0 root / d X 1 obj")
+    correct, possible = harmonize.evaluate(gold, system).counts["las"]
+    assert (correct.tolist(), possible.tolist()) == ([0, 4], [3, 4])

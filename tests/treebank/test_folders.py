@@ -86,3 +86,19 @@ def test_a_name_never_picks_a_release_in_silence():
     with pytest.raises(HarmonizeError, match=r"write X-A@2\.17 or X-A@2\.5"):
         one_treebank("X-A")
     assert one_treebank("X-A@2.17").read()["form"].texts() == ["2.17"]
+
+
+def test_splits_that_overlap_and_documents_with_one_heading_are_pooled():
+    for name in ("train", "test"):
+        write(f"splits/{name}.conllu", text("a"))
+        write(f"documents/{name[1:]}.conllu", sentence("heading X 0 root"))
+    assert [len(each.files) for each in find_treebanks(["splits", "documents"])] == [2, 2]
+
+
+def test_a_copy_that_is_named_beside_a_third_treebank_is_compared_and_not_pooled():
+    names = ("xx_a-ud-dev.conllu", "xx_a-ud-dev.fixed.conllu", "xx_b-ud-dev.conllu")
+    assert [len(each.files) for each in find_treebanks([write(name, text("a")) for name in names])] == [
+        1,
+        1,
+        1,
+    ]
