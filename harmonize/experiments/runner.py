@@ -22,7 +22,7 @@ from harmonize.experiments.jobs import Graph, Job, Observer
 from harmonize.experiments.outline import Outline
 from harmonize.experiments.plan import Planner, Run, Setting
 from harmonize.experiments.result import ExperimentResult
-from harmonize.experiments.selection import Selection, Split
+from harmonize.experiments.selection import Selection, folds_of
 from harmonize.experiments.spec import Spec, Study, load_spec
 from harmonize.experiments.studies import PreparedStudy, prepare
 from harmonize.experiments.tabulate import tabulate
@@ -101,8 +101,8 @@ class _Experiment:
         self.planner = Planner(Graph(Cache()))
         self._runs = {s: list(self.planner.runs(s)) for s in self.settings if not s.condition.pooled}
         pooled = [setting for setting in self.settings if setting.condition.pooled]
-        splits = {condition: Split.of(condition) for condition in {each.condition for each in pooled}}
-        self._undecided = [Selection(each, splits[each.condition], self.planner) for each in pooled]
+        folds = {condition: folds_of(condition) for condition in {each.condition for each in pooled}}
+        self._undecided = [Selection(each, folds[each.condition], self.planner) for each in pooled]
         self._trials: list[Row] = []
         self.plan_pooled()
 

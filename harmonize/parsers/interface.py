@@ -89,6 +89,7 @@ class Parser(ABC):
     model_suffix: ClassVar[str]
     # The names in `pooling.RECIPES` that it can follow. These two need only `Training.conllu`.
     recipes: ClassVar[tuple[str, ...]] = ("plain", "weighted")
+    trains_in_seconds: ClassVar[bool] = False  # then a choice of recipe can afford several trials of each
 
     @abstractmethod
     def fingerprint(self) -> str:

@@ -118,8 +118,8 @@ def test_pooling_chooses_on_held_out_training_data(small_target, monkeypatch):
 
     target, test = (read(Path(small_target).glob(f"*{split}*")) for split in ("train", "test"))
     seen = [int(occurs_in(target, [training.table]).sum()) for training in trained_on if training.pool]
-    assert seen == [30] * 8 + [45] * 2
-    assert {trial["held_out_words"] for trial in result.recipes} == {target.lengths[2::3].sum()}
+    assert seen == [30] * 24 + [45] * 2
+    assert {trial["held_out_words"] for trial in result.recipes} == {len(target)}
     assert not any(occurs_in(test, [training.table]).any() for training in trained_on)
 
     assert result.summary[-1]["trained_on"] == "converted Synthetic-North and X-Small"
@@ -156,7 +156,7 @@ def test_merging_without_rules_learns_them_for_the_converted_pool():
 
 
 def test_udpipe_tries_the_recipes_that_need_only_a_file(small_target):
-    trials = [job for job in planned(pair_spec(NORTH, small_target, merge=True)) if "trying" in job]
+    trials = [job for job in planned(pair_spec(NORTH, small_target, merge=True)) if "trial" in job]
     assert [job.split()[-1] for job in trials] == ["plain", "weighted"] * 2
     with pytest.raises(HarmonizeError, match="udpipe cannot pool by 'ending'"):
         planned(

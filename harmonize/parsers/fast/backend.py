@@ -21,6 +21,7 @@ SECONDS_PER_WORD = 2e-6  # roughly, in one pass
 class FastParser(Parser):
     model_suffix = ".fast"
     recipes = tuple(RECIPES)
+    trains_in_seconds = True
 
     @property
     def trains_per_tags(self) -> bool:

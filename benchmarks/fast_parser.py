@@ -1,0 +1,157 @@
+"""The fast parser against UDPipe: ``python -m benchmarks.fast_parser [paper] [agreement] [scaling] [ablation]``.
+
+UDPipe's scores are those in experiments/results. Its time is that of its jobs in the usual cache, so run
+``make experiments`` on this machine first. Our own runs start from an empty cache.
+"""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import correlation, mean
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+import harmonize
+from benchmarks.common import data_folder, load, show
+from harmonize.bundled_files import bundled
+from harmonize.treebank.table import concat
+from harmonize.treebank.writer import plain_conllu
+
+CELL = ("study", "condition", "test", "tags")
+CLEAR = ("better", "worse")
+
+
+def timed(*arguments: object) -> tuple[str, float, float, float]:
+    """A command's output, CPU seconds, seconds on the clock and peak megabytes, from an empty cache."""
+    with TemporaryDirectory() as cache:
+        command = [sys.executable, "-m", "harmonize", *map(str, arguments)]
+        started = time.monotonic()
+        with subprocess.Popen(
+            command,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"HARMONIZE_CACHE": cache},
+        ) as child:
+            output = child.stdout.read().decode()
+            _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(command)}")
+    return output, usage.ru_utime + usage.ru_stime, time.monotonic() - started, usage.ru_maxrss / 1024
+
+
+def experiment(*arguments: object) -> tuple[list[dict], float, float]:
+    """Its summary with the fast parser, and its seconds of CPU and on the clock."""
+    options = "--parser", "fast", "--data", data_folder(), "--format", "json"
+    output, cpu, clock, _ = timed("experiment", *arguments, *options)
+    return json.loads(output)["summary"], cpu, clock
+
+
+def stored(name: str) -> list[dict]:
+    with (bundled("experiments") / "results" / f"{name}-summary.tsv").open(encoding="utf-8") as stream:
+        return list(csv.DictReader(stream, delimiter="\t"))
+
+
+def by_cell(rows: list[dict]) -> dict[tuple[str, ...], dict]:
+    return {tuple(row[key] for key in CELL): row for row in rows}
+
+
+def paper() -> None:
+    summary, cpu, clock = experiment("paper")
+    ours, theirs = by_cell(summary), by_cell([row for row in stored("paper") if row["preset"] == "default"])
+    rows = []
+    for study, test in dict.fromkeys((row["study"], row["test"]) for row in summary):
+        row = {"train": study, "test": test}
+        for tags in ("gold", "predicted"):
+            for name, cells in (("fast", ours), ("UDPipe", theirs)):
+                las = (
+                    float(cells[study, condition, test, tags]["las"])
+                    for condition in ("original", "converted")
+                )
+                row[f"{name}, {tags}"] = " → ".join(f"{value:.2f}" for value in las)
+        rows.append(row)
+    show("The paper's experiment: LAS, original → converted", rows)
+    gaps = [ours[cell]["las"] - float(theirs[cell]["las"]) for cell in ours]
+    print(f"\nOver {len(gaps)} cells, fast less UDPipe: mean {mean(gaps):+.2f}, least {min(gaps):+.2f}.")
+    print(f"The whole command takes {cpu:.1f} CPU seconds, and {clock:.0f} on the clock.")
+    jobs = [
+        job["cpu_seconds"] for job in harmonize.run_experiment("paper", data=data_folder(), dry_run=True).jobs
+    ]
+    if None not in jobs:
+        print(
+            f"UDPipe's jobs took {sum(jobs):,.0f} CPU seconds, which is {sum(jobs) / cpu:.0f} times as long."
+        )
+
+
+def agreement() -> None:
+    """Each change that UDPipe shows in the three bundled experiments, beside the fast parser's."""
+    pairs = {}
+    for name in ("paper", "suggested", "merge"):
+        ours = by_cell(experiment(name)[0])
+        changes = [row for row in stored(name) if row["difference"]]
+        pairs[name] = [(row, ours[tuple(row[key] for key in CELL)]) for row in changes]
+    pairs["all"] = [pair for each in pairs.values() for pair in each]
+    rows = []
+    for name, each in pairs.items():
+        udpipe, fast = ([float(pair[side]["difference"]) for pair in each] for side in (0, 1))
+        clear = [(a, b) for a, b in each if a["verdict"] in CLEAR]
+        both = [(a, b) for a, b in clear if b["verdict"] in CLEAR]
+        rows.append(
+            {
+                "experiment": name,
+                "changes": len(each),
+                "correlation": f"{correlation(udpipe, fast):.3f}",
+                "same sign, of those clear with UDPipe": f"{sum(map(same_sign, clear))} of {len(clear)}",
+                "of those clear with both": f"{sum(map(same_sign, both))} of {len(both)}",
+            }
+        )
+    show("Changes in LAS, with UDPipe and with the fast parser", rows)
+    for a, b in pairs["all"]:
+        if not same_sign((a, b)) and (a["verdict"] in CLEAR or b["verdict"] in CLEAR):
+            sides = (f"{float(row['difference']):+.2f} ({row['verdict']})" for row in (a, b))
+            print(f"{', '.join(a[key] for key in CELL)}: UDPipe {next(sides)}, fast {next(sides)}")
+
+
+def same_sign(pair: tuple[dict, dict]) -> bool:
+    return float(pair[0]["difference"]) * pair[1]["difference"] > 0
+
+
+def scaling() -> None:
+    """On a mixture of languages, whose vocabulary is larger than that of any one treebank."""
+    names = [folder.name[3:] for folder in sorted(data_folder().glob("UD_*"))]
+    mixture = concat([load(name) for name in names if name not in ("English-ESL", "French-FTB")])
+    mixture = mixture.take(np.random.RandomState(0).permutation(mixture.trees().nonzero()[0]))
+    rows = []
+    with TemporaryDirectory() as scratch:
+        data, model = Path(scratch, "data.conllu"), Path(scratch, "model")
+        for words in (125_000, 250_000, 500_000, 1_000_000):
+            data.write_bytes(plain_conllu(mixture.take(np.arange(mixture.starts.searchsorted(words)))))
+            row = {"words": f"{words:,}"}
+            for job, arguments in (("train", (data, "-o", model)), ("parse", (model, data))):
+                _, cpu, _, megabytes = timed(job, *arguments)
+                row |= {f"{job}, CPU seconds": f"{cpu:.1f}", f"{job}, MB": round(megabytes)}
+            rows.append(row)
+    show("Training with a tagger, and parsing, through the command line", rows)
+
+
+def ablation() -> None:
+    pair = "--source", "Chinese-GSD", "--target", "Chinese-HK", "--suggest"
+    rows = []
+    for name, more in (("learn and test", ()), ("ablate, three seeds", ("--ablate", "--seeds", "1,2,3"))):
+        summary, cpu, clock = experiment(*pair, *more)
+        conditions = len({row["condition"] for row in summary})
+        rows.append(
+            {"job": name, "conditions": conditions, "CPU seconds": round(cpu), "seconds": round(clock)}
+        )
+    show("Chinese-GSD to HK with learned rules, both kinds of tags", rows)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (paper, agreement, scaling, ablation)}
+    timed("experiment", "demo", "--parser", "fast")  # compile, if this installation has not yet
+    for name in sys.argv[1:] or parts:
+        parts[name]()
