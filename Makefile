@@ -1,18 +1,21 @@
 PYTHON ?= python3
 VENV ?= .venv
 PRESET ?= default
+PARSER ?= udpipe
 BIN := $(VENV)/bin
 DATA := $(if $(UD),--data "$(UD)")
+# build/ is ours, so a run may replace one with other settings there.
+STORE := -o build/results --force
 NORTH := experiments/sample/UD_Synthetic-North
 SOUTH := experiments/sample/UD_Synthetic-South
 
-.PHONY: demo test lint wheel experiments results tables measure bench
+.PHONY: demo test lint wheel experiments results tables measure parsers bench
 
 demo: $(VENV)/installed
 	$(BIN)/harmonize detect $(NORTH) $(SOUTH) --html build/demo/report.html
 	$(BIN)/harmonize suggest $(NORTH) $(SOUTH) -o build/demo/rules.yaml
 	$(BIN)/harmonize convert --rules build/demo/rules.yaml $(NORTH) -o build/demo/UD_Synthetic-North
-	$(BIN)/harmonize experiment demo --html build/demo/experiment.html
+	$(BIN)/harmonize experiment demo --parser fast --html build/demo/experiment.html
 	@echo "Open $(CURDIR)/build/demo/report.html"
 
 test: $(VENV)/installed-dev
@@ -30,13 +33,13 @@ wheel: $(VENV)/installed
 	PYTHON="$(PYTHON)" sh tests/installed.sh "$(CURDIR)"/build/wheel/harmonize-*.whl
 
 experiments: $(VENV)/installed
-	$(BIN)/harmonize experiment paper $(DATA) --preset $(PRESET) -o build/results --html build/results/paper.html
+	$(BIN)/harmonize experiment paper $(DATA) --parser $(PARSER) --preset $(PRESET) $(STORE) --html build/results/paper.html
 
 # Rebuild the tables in experiments/results. The JSON files quote treebank sentences, so they stay out.
 results: $(VENV)/installed
-	$(BIN)/harmonize experiment paper $(DATA) --preset default --preset quick -o build/results
-	$(BIN)/harmonize experiment suggested $(DATA) -o build/results
-	$(BIN)/harmonize experiment merge $(DATA) -o build/results
+	$(BIN)/harmonize experiment paper $(DATA) --preset default --preset quick $(STORE)
+	$(BIN)/harmonize experiment suggested $(DATA) $(STORE)
+	$(BIN)/harmonize experiment merge $(DATA) $(STORE)
 	cd build/results && cp paper.tsv paper-relations.tsv suggested.tsv merge.tsv *-summary.tsv "$(CURDIR)/experiments/results/"
 
 tables: $(VENV)/installed
@@ -44,6 +47,10 @@ tables: $(VENV)/installed
 
 measure: $(VENV)/installed-bench
 	for name in detection bundled_rules agreement rediscovery coverage; do $(BIN)/python -m benchmarks.$$name || exit 1; done
+
+parsers: $(VENV)/installed
+	$(BIN)/python -m benchmarks.fast_parser $(PART)
+	$(BIN)/python -m benchmarks.pooling
 
 bench: $(VENV)/installed-bench
 	$(BIN)/python -m benchmarks.speed $(PART)

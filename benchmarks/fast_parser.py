@@ -1,4 +1,6 @@
-"""The fast parser against UDPipe: ``python -m benchmarks.fast_parser [paper] [agreement] [scaling] [ablation]``.
+"""The fast parser against UDPipe.
+
+    python -m benchmarks.fast_parser [paper] [agreement] [scaling] [ablation]
 
 UDPipe's scores are those in experiments/results. Its time is that of its jobs in the usual cache, so run
 ``make experiments`` on this machine first. Our own runs start from an empty cache.

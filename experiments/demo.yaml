@@ -1,3 +1,4 @@
+title: Do rules learned from South help a parser trained on North?
 description: >-
   The whole job on two small synthetic treebanks: learn rules from South's training file,
   convert North, train on North, and test on South.

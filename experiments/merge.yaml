@@ -1,5 +1,6 @@
+title: Is plain merging worth it?
 description: >-
-  Is merging worth it? A small target treebank alone, merged with GSD as it is, and merged with GSD
+  A small target treebank alone, merged with GSD as it is, and merged with GSD
   after the rules that harmonize suggest learns from the target's training part.
 release: "2.5"
 preset: quick

@@ -1,3 +1,4 @@
+title: Do the MBD paper's conversions help across treebanks?
 description: >-
   Table 2 of Dönicke, Yu and Kuhn (2020), "Identifying and Handling Cross-Treebank
   Inconsistencies in UD": one run per model, with the sentences in file order.

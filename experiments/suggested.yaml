@@ -1,5 +1,6 @@
+title: Learned rules against the MBD paper's rules
 description: >-
-  Learned rules against the MBD paper's rules. Each model is trained on the source alone. Rules are
+  Each model is trained on the source alone. Rules are
   learned from Kaist's dev file, or from a target's odd-numbered sentences; the even-numbered ones
   are the test. The first test of a study is the target, and the others show the cost.
 release: "2.5"

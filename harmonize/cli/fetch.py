@@ -4,7 +4,7 @@ import typer
 
 
 def fetch(
-    names: Annotated[list[str], typer.Argument(metavar="TREEBANK...", help="Names such as UD_Chinese-GSD.")],
+    names: Annotated[list[str], typer.Argument(metavar="TREEBANK...", help="Names such as Chinese-GSD.")],
     release: Annotated[str, typer.Option(help="The UD release.")] = "2.5",
 ) -> None:
     """Download treebanks to the cache and print their folders."""

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -36,6 +37,7 @@ class Inputs:
     release_folder: Path | None = None  # where UD names are looked up; without it they are downloaded
     release: str = ""  # of the UD names; empty until the user or a download settles it
     progress: Progress | None = None
+    notify: Callable[[str], None] = lambda notice: None
     # What has been read so far, for the results.
     files: dict[Path, Row] = field(default_factory=dict)
     rule_files: dict[Path, Row] = field(default_factory=dict)
@@ -150,6 +152,7 @@ class Inputs:
     def _learn(self, source: Dataset, target: Dataset) -> Dataset:
         from harmonize.induction.suggest import suggest_from_tables
 
+        self.notify(f"Learning rules for {source.name} from {target.name}")
         text = suggest_from_tables(source.table, target.table, source.name, target.name).yaml
         file = self._name_rules(f"{source.name}-to-{target.name}.yaml", text.encode())
         seen = Seen.of(target.original, target.treebank)

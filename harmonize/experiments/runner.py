@@ -58,6 +58,7 @@ def run_experiment(
     """
     spec = spec if isinstance(spec, Spec) else load_spec(spec)
     inputs = Inputs.of(data, folder=spec.folder, release=spec.release, progress=on_download)
+    inputs.notify = on_notice
     experiment = _Experiment(spec, inputs, may_run_commands=allow_commands or spec.parser_is_own_choice)
 
     outline = experiment.outline()

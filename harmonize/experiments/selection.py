@@ -9,9 +9,9 @@ from harmonize.errors import HarmonizeError
 from harmonize.experiments.conditions import Condition
 from harmonize.experiments.jobs import Graph, Job
 from harmonize.experiments.plan import Planner, Setting
+from harmonize.parsers.interface import reread
 from harmonize.results import Row
 from harmonize.scoring.evaluate import score
-from harmonize.treebank.reader import read
 from harmonize.treebank.table import Table, concat
 
 # One sentence in this many is held out: a small target needs that share to tell the recipes apart.
@@ -83,7 +83,7 @@ class Selection:
         """The best recipe, the first on a tie, and a row for each that was tried."""
         gold = concat([fold.held_out for fold in self._folds])
         las = {
-            recipe: score(gold, read(map(graph.output, jobs))).las for recipe, jobs in self._parses.items()
+            recipe: score(gold, reread(*map(graph.output, jobs))).las for recipe, jobs in self._parses.items()
         }
         best = max(self._recipes, key=lambda recipe: las.get(recipe, 0))
         setting = self.setting

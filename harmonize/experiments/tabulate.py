@@ -8,10 +8,9 @@ from harmonize.experiments.datasets import Dataset, short_hash
 from harmonize.experiments.jobs import Job
 from harmonize.experiments.plan import Planner, Run, Setting
 from harmonize.experiments.result import SUMMARY_LABELS, ExperimentResult
-from harmonize.parsers.interface import TREE_COLUMNS
+from harmonize.parsers.interface import TREE_COLUMNS, reread
 from harmonize.scoring.evaluate import Scores, score
 from harmonize.scoring.significance import Difference, paired_bootstrap, relation_changes
-from harmonize.treebank.reader import read
 
 METRICS = ("las", "uas", "clas", "upos")
 
@@ -31,7 +30,7 @@ def tabulate(runs: list[Run], planner: Planner, result: ExperimentResult) -> Non
     tables: dict[tuple[str, ...], dict[str, Cell]] = {}  # by parser, tags and test, then by condition
     for run, test, job in _finished_parses(runs):
         setting = run.setting
-        scores = score(test.table, read([planner.graph.output(job)]))
+        scores = score(test.table, reread(planner.graph.output(job)))
         _add_run(run, test, scores, planner, result)
         cells = tables.setdefault((setting.parser.label, setting.tags, test.name), {})
         cell = cells.setdefault(setting.condition.name, Cell(setting, test.name, run.recipe))

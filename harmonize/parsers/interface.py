@@ -13,8 +13,8 @@ from harmonize.errors import HarmonizeError
 from harmonize.parsers.pooling import RECIPES, Pool
 from harmonize.results import Row
 from harmonize.treebank.arrays import Bools
-from harmonize.treebank.reader import read
-from harmonize.treebank.table import Table
+from harmonize.treebank.reader import CHUNK_BYTES, _parsed_chunks
+from harmonize.treebank.table import Table, concat
 from harmonize.treebank.ud_standard import BLANK
 from harmonize.treebank.writer import plain_conllu
 
@@ -156,10 +156,15 @@ class Call:
         return output
 
 
+def reread(*texts: bytes) -> Table:
+    """CoNLL-U made from a file that has been read before, so without warning of its odd cells again."""
+    return concat([table for text in texts for _, table in _parsed_chunks(text, CHUNK_BYTES)])
+
+
 def parse_fault(given: bytes, parsed: bytes) -> str:
     """Why ``parsed`` is not the given sentences as trees, or nothing if it is."""
     try:
-        before, after = read([given]), read([parsed])
+        before, after = reread(given), reread(parsed)
         if not np.array_equal(before.starts, after.starts) or not before["form"].equals(after["form"]).all():
             return "its sentences or words are not those of the input"
         require_trees(after)

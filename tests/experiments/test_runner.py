@@ -13,6 +13,7 @@ from ufal import udpipe
 import harmonize
 from harmonize import HarmonizeError
 from harmonize.bundled_files import bundled
+from harmonize.errors import HarmonizeWarning
 from harmonize.experiments.result import load_result
 from harmonize.experiments.shortcuts import matrix_spec, pair_spec
 from harmonize.experiments.spec import load_spec
@@ -123,6 +124,13 @@ def test_a_parser_is_shown_no_trees_and_with_predicted_tags_no_tags(monkeypatch)
     harmonize.run_experiment(fast(pair_spec(NORTH_TEST, SOUTH), tags=["gold", "predicted"]))
     assert shown["predicted"] == [{b"_"}] * 3
     assert (b"NOUN" in shown["gold"][0], shown["gold"][1:]) == (True, [{b"_"}] * 2)
+
+
+def test_an_odd_cell_is_reported_once_and_with_its_own_file():
+    write("odd.conllu", sentence("a\u200bb X 0 root"))
+    with pytest.warns(HarmonizeWarning) as warned:
+        harmonize.run_experiment(fast(pair_spec("odd.conllu", SOUTH), tags=["predicted"]))
+    assert [str(each.message).split(":")[0] for each in warned] == ["odd.conllu"]
 
 
 def test_udpipe_experiments_do_not_import_numba():

@@ -8,10 +8,9 @@ from dataclasses import asdict, dataclass, replace
 
 from harmonize.parsers.fast import source_hash
 from harmonize.parsers.fast.schedule import FOLDS, passes
-from harmonize.parsers.interface import JobError, Output, Parser, Stage, Training, Watch
+from harmonize.parsers.interface import JobError, Output, Parser, Stage, Training, Watch, reread
 from harmonize.parsers.pooling import RECIPES, Pool
 from harmonize.results import Row
-from harmonize.treebank.reader import read
 from harmonize.treebank.writer import plain_conllu
 
 SECONDS_PER_WORD = 2e-6  # roughly, in one pass
@@ -63,7 +62,7 @@ class FastParser(Parser):
 
         options = json.loads(stage.options)
         pool = options["pool"] and Pool(**options["pool"])
-        trainer = Trainer(read([stage.data]), seed=options["seed"], pool=pool, on_epoch=_counter(watch))
+        trainer = Trainer(reread(stage.data), seed=options["seed"], pool=pool, on_epoch=_counter(watch))
         if stage.kind == "tagger":
             content = save_tagger(trainer.tagger(), trainer.unseen_tags())
         else:
@@ -74,7 +73,7 @@ class FastParser(Parser):
         started = time.thread_time()
         from harmonize.parsers.fast.saved import load_model
 
-        parsed = load_model(model).parse(read([text]))
+        parsed = load_model(model).parse(reread(text))
         return Output(plain_conllu(parsed), time.thread_time() - started)
 
 

@@ -1,10 +1,7 @@
 """Train the fast parser on a treebank and save it, and parse a file with a saved model."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
 
 from harmonize.errors import HarmonizeError
 from harmonize.outputs import CONLLU, Kind, check_outputs, open_output, staged, write_file
@@ -21,7 +18,6 @@ from harmonize.treebank.sources import Source, as_file, like
 from harmonize.treebank.ud_standard import BLANK
 from harmonize.treebank.writer import splice
 
-_NO_ROW = -2  # a head that differs from every real one, and from the root
 _ZIP_HEADER_BYTES = 30  # come before the name of an archive's first member
 
 
@@ -77,12 +73,8 @@ def parsed_chunks(model_path: str | Path, file: File) -> Iterator[bytes]:
         if not model.tagger and (untagged := table["upos"].test(BLANK.__eq__)).any():
             cause = "has a word without UPOS, which a model trained with gold tags needs"
             raise table.error(int(table.sentence[untagged.argmax()]), cause)
-        # A HEAD of "_" reads as the root, so every head counts as changed, or a root would keep its "_".
-        edited = Edited.of(replace(table, parent=np.full(len(table), _NO_ROW)))
-        parsed = model.parse(table)
-        edited.parent = parsed.parent
-        for name in ("upos", "deprel"):
-            edited[name].put(np.arange(len(table)), parsed[name])
+        parsed, edited = model.parse(table), Edited.of(table)
+        edited.parent, edited.parsed, edited.columns = parsed.parent, parsed.parsed, parsed.columns
         yield splice(chunk, edited)
 
 
