@@ -32,11 +32,6 @@ class Chart:
     ticks: tuple[float, ...]
     plot: int = 150  # width of the plotting area
 
-    @classmethod
-    def around_zero(cls, points: list[Point]) -> "Chart":
-        scale = Scale.around_zero([value for point in points for value in point.interval or (point.value,)])
-        return cls(points, scale.low, scale.high, (0,), 240)
-
     @property
     def left(self) -> int:
         return round(CHARACTER * max(width(point.label) for point in self.points)) + GAP
