@@ -12,6 +12,8 @@ import os
 import subprocess
 import sys
 import time
+import warnings
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import correlation, mean
 from tempfile import TemporaryDirectory
@@ -21,10 +23,12 @@ import numpy as np
 import harmonize
 from benchmarks.common import data_folder, load, show
 from harmonize.bundled_files import bundled
+from harmonize.errors import HarmonizeWarning
 from harmonize.treebank.table import concat
 from harmonize.treebank.writer import plain_conllu
 
 CELL = ("study", "condition", "test", "tags")
+SIZES = (125_000, 250_000, 500_000, 1_000_000)
 CLEAR = ("better", "worse")
 
 
@@ -122,16 +126,23 @@ def same_sign(pair: tuple[dict, dict]) -> bool:
     return float(pair[0]["difference"]) * pair[1]["difference"] > 0
 
 
-def scaling() -> None:
-    """On a mixture of languages, whose vocabulary is larger than that of any one treebank."""
-    names = [folder.name[3:] for folder in sorted(data_folder().glob("UD_*"))]
+def write_mixtures(folder: Path) -> None:
+    """A mixture of languages has a larger vocabulary than any one treebank."""
+    names = [each.name.removeprefix("UD_") for each in sorted(data_folder().glob("UD_*"))]
     mixture = concat([load(name) for name in names if name not in ("English-ESL", "French-FTB")])
     mixture = mixture.take(np.random.RandomState(0).permutation(mixture.trees().nonzero()[0]))
+    for words in SIZES:
+        part = mixture.take(np.arange(mixture.starts.searchsorted(words)))
+        (folder / f"{words}.conllu").write_bytes(plain_conllu(part))
+
+
+def scaling() -> None:
     rows = []
     with TemporaryDirectory() as scratch:
-        data, model = Path(scratch, "data.conllu"), Path(scratch, "model")
-        for words in (125_000, 250_000, 500_000, 1_000_000):
-            data.write_bytes(plain_conllu(mixture.take(np.arange(mixture.starts.searchsorted(words)))))
+        with ProcessPoolExecutor(1) as elsewhere:  # a child's peak memory starts at its parent's
+            elsewhere.submit(write_mixtures, Path(scratch)).result()
+        for words in SIZES:
+            data, model = Path(scratch, f"{words}.conllu"), Path(scratch, "model")
             row = {"words": f"{words:,}"}
             for job, arguments in (("train", (data, "-o", model)), ("parse", (model, data))):
                 _, cpu, _, megabytes = timed(job, *arguments)
@@ -153,7 +164,8 @@ def ablation() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (paper, agreement, scaling, ablation)}
+    warnings.simplefilter("ignore", HarmonizeWarning)
+    parts = {part.__name__: part for part in (scaling, paper, agreement, ablation)}
     timed("experiment", "demo", "--parser", "fast")  # compile, if this installation has not yet
     for name in sys.argv[1:] or parts:
         parts[name]()

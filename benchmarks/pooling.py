@@ -8,6 +8,7 @@ Models go to the usual cache, so an interrupted run resumes.
 """
 
 import argparse
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
@@ -17,6 +18,7 @@ import numpy as np
 
 import harmonize
 from benchmarks.common import load, show
+from harmonize.errors import HarmonizeWarning
 from harmonize.experiments.shortcuts import pair_spec
 from harmonize.treebank.table import Table, concat
 from harmonize.treebank.writer import sentence_lines
@@ -107,6 +109,7 @@ def main() -> None:
     options.add_argument("--udpipe", action="store_true")
     options.add_argument("--pair", default="")
     options.add_argument("--jobs", type=int)
+    warnings.simplefilter("ignore", HarmonizeWarning)
     given = options.parse_args()
     chosen = [pair for pair in pairs() if pair.source_name.startswith(given.pair)]
     summaries, seconds = zip(*(measure(pair, given.udpipe, given.jobs) for pair in chosen), strict=True)
