@@ -50,15 +50,15 @@ def timed(*arguments: object) -> tuple[str, float, float, float]:
     return output, usage.ru_utime + usage.ru_stime, time.monotonic() - started, usage.ru_maxrss / 1024
 
 
-def experiment(*arguments: object) -> tuple[list[dict], float, float]:
-    """Its summary with the fast parser, and its seconds of CPU and on the clock."""
+def experiment(*arguments: object) -> tuple[dict, float, float]:
+    """Its result with the fast parser, and its seconds of CPU and on the clock."""
     options = "--parser", "fast", "--data", data_folder(), "--format", "json"
     output, cpu, clock, _ = timed("experiment", *arguments, *options)
-    return json.loads(output)["summary"], cpu, clock
+    return json.loads(output), cpu, clock
 
 
-def stored(name: str) -> list[dict]:
-    with (bundled("experiments") / "results" / f"{name}-summary.tsv").open(encoding="utf-8") as stream:
+def stored(name: str, ending: str = "-summary.tsv") -> list[dict]:
+    with (bundled("experiments") / "results" / f"{name}{ending}").open(encoding="utf-8") as stream:
         return list(csv.DictReader(stream, delimiter="\t"))
 
 
@@ -67,7 +67,8 @@ def by_cell(rows: list[dict]) -> dict[tuple[str, ...], dict]:
 
 
 def paper() -> None:
-    summary, cpu, clock = experiment("paper")
+    result, cpu, clock = experiment("paper")
+    summary = result["summary"]
     ours, theirs = by_cell(summary), by_cell([row for row in stored("paper") if row["preset"] == "default"])
     rows = []
     for study, test in dict.fromkeys((row["study"], row["test"]) for row in summary):
@@ -97,7 +98,10 @@ def agreement() -> None:
     """Each change that UDPipe shows in the three bundled experiments, beside the fast parser's."""
     pairs = {}
     for name in ("paper", "suggested", "merge"):
-        ours = by_cell(experiment(name)[0])
+        result = experiment(name)[0]
+        if {row["rules"] for row in result["scores"]} != {row["rules"] for row in stored(name, ".tsv")}:
+            print(f"UDPipe's results for '{name}' are from other rule files; 'make results' renews them.")
+        ours = by_cell(result["summary"])
         changes = [row for row in stored(name) if row["difference"]]
         pairs[name] = [(row, ours[tuple(row[key] for key in CELL)]) for row in changes]
     pairs["all"] = [pair for each in pairs.values() for pair in each]
@@ -155,8 +159,8 @@ def ablation() -> None:
     pair = "--source", "Chinese-GSD", "--target", "Chinese-HK", "--suggest"
     rows = []
     for name, more in (("learn and test", ()), ("ablate, three seeds", ("--ablate", "--seeds", "1,2,3"))):
-        summary, cpu, clock = experiment(*pair, *more)
-        conditions = len({row["condition"] for row in summary})
+        result, cpu, clock = experiment(*pair, *more)
+        conditions = len({row["condition"] for row in result["summary"]})
         rows.append(
             {"job": name, "conditions": conditions, "CPU seconds": round(cpu), "seconds": round(clock)}
         )

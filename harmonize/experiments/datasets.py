@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from harmonize.rewriting.engine import apply_rules
+import numpy as np
+
+from harmonize.rewriting.engine import Rewriting, run_rules
 from harmonize.rewriting.model import Rule
-from harmonize.treebank.arrays import Bools
+from harmonize.treebank.arrays import Bools, Ints
 from harmonize.treebank.identity import Seen
-from harmonize.treebank.table import Table
+from harmonize.treebank.table import Table, concat
 
 
 @dataclass(frozen=True)
@@ -41,11 +43,44 @@ class Dataset:
     learned_from: tuple[Seen, ...] = ()
     unrecorded: tuple[Unrecorded, ...] = ()
     notes: tuple[str, ...] = ()
+    # In an ablation: the dataset with all the rules, and the place of the one that this lacks.
+    ablated_from: "tuple[Dataset, int] | None" = None
 
     @cached_property
     def table(self) -> Table:
         """After the rules, run as one chain as ``convert`` runs them. The sentences keep their order."""
-        return apply_rules(self.original, [used.rule for used in self.rules]) if self.rules else self.original
+        if not self.rules:
+            return self.original
+        if self.ablated_from is None:
+            return self._rewriting.table
+        # Validating the edits takes seconds, so only the sentences that the missing rule touches are redone.
+        whole, place = self.ablated_from
+        touched = whole._touched_by(place)
+        if not len(touched):
+            return whole.table
+        redone = run_rules(self.original.take(touched), self._chain).table
+        order = np.arange(self.original.sentences)
+        order[touched] = self.original.sentences + np.arange(len(touched))
+        return concat([whole.table, redone]).take(order)
+
+    @property
+    def _chain(self) -> list[Rule]:
+        return [used.rule for used in self.rules]
+
+    @cached_property
+    def _rewriting(self) -> Rewriting:
+        return run_rules(self.original, self._chain)
+
+    @cached_property
+    def _unguarded(self) -> Rewriting:
+        return run_rules(self.original, self._chain, guard=False)
+
+    def _touched_by(self, place: int) -> Ints:
+        """The sentences that a rule changes, or would change if ``keep_valid`` let it."""
+        chosen = [number == place for number in range(len(self.rules))]
+        return np.union1d(
+            self._rewriting.changed_sentences(chosen), self._unguarded.changed_sentences(chosen)
+        )
 
     def converted(self, rules: Iterable[Rule], file: str) -> "Dataset":
         """With the rules of one more file."""
@@ -59,7 +94,8 @@ class Dataset:
     def without_rule(self, left_out: UsedRule) -> "Dataset":
         if left_out not in self.rules:
             return self
-        return replace(self, rules=tuple(used for used in self.rules if used != left_out))
+        kept = tuple(used for used in self.rules if used != left_out)
+        return replace(self, rules=kept, ablated_from=(self, self.rules.index(left_out)))
 
     def without_sentences(self, dropped: Bools) -> "Dataset":
         if not dropped.any():

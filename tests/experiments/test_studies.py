@@ -3,9 +3,12 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import given as for_all
+from hypothesis import settings
 
 import harmonize
 from harmonize import HarmonizeError
+from harmonize.experiments.datasets import Dataset
 from harmonize.experiments.effects import rule_effects
 from harmonize.experiments.result import load_result
 from harmonize.experiments.shortcuts import matrix_spec, pair_spec
@@ -13,10 +16,13 @@ from harmonize.parsers.fast.backend import FastParser
 from harmonize.parsers.interface import Training
 from harmonize.reporting.experiment import experiment_sections
 from harmonize.reporting.verdicts import verdict_lines
+from harmonize.rewriting.engine import apply_rules
+from harmonize.rewriting.loader import load_rules
 from harmonize.treebank.identity import occurs_in
 from harmonize.treebank.reader import read
+from harmonize.treebank.writer import plain_conllu
 from tests.experiments.common import NORTH_TEST, OBL, SOUTH_TRAIN, fast, first_sentences, planned, spec
-from tests.helpers import NORTH, SOUTH, SOUTH_TEST, cells, rule, sentence, write
+from tests.helpers import NORTH, SOUTH, SOUTH_TEST, cells, rule, sentence, treebanks, write
 
 HARM = rule("match: {w: {deprel: det}}, set: {w: {deprel: amod}}")
 STORED = Path(__file__).parents[1] / "stored"
@@ -54,6 +60,25 @@ def test_one_file_given_twice_is_two_rules_and_in_two_treebanks_one():
     assert len(harmonize.run_experiment(twice).summary) == 3
     parts = ", ".join(f"{{data: {data}, rules: r.yaml}}" for data in (NORTH, NORTH_TEST))
     assert len(planned(spec(f"conditions: {{a: [{parts}]}}, ablate: a, tests: {SOUTH}"))) == 2
+
+
+CHAIN = """rules:
+  - {name: a, match: {w: {deprel: nmod, upos: NOUN}}, set: {w: {deprel: flat}}}
+  - {name: b, match: {w: {deprel: flat, head: h}, h: {upos: VERB}}, set: {w: {deprel: conj, upos: DET}}}
+  - {name: off, enabled: false, match: {w: {upos: DET}}, set: {w: {upos: X}}}
+  - {name: c, match: {w: {upos: DET, head: h}, h: {form: a}}, swap: [w, h]}
+"""
+
+
+@settings(max_examples=40)
+@for_all(treebanks())
+def test_leaving_a_rule_out_equals_running_the_others(text):
+    table, rules = read([text.encode()]), load_rules(CHAIN).rules
+    whole = Dataset("x", "x", table).converted(rules, "file")
+    assert [used.name for used in whole.rules] == ["a", "b", "c"]
+    for used in whole.rules:
+        others = apply_rules(table, [each for each in rules if each is not used.rule])
+        assert plain_conllu(whole.without_rule(used).table) == plain_conllu(others)
 
 
 def test_rule_effects_of_a_stored_ablation():
