@@ -85,10 +85,12 @@ class Graph:
     def output(self, job: Job) -> bytes:
         return self.cache.path(job.key, job.kind).read_bytes()
 
+    def waiting(self) -> list[Job]:
+        return [job for job in self.jobs.values() if job.state == "waiting"]
+
     def run(self, execute: Executor, slots: int, observe: Observer) -> None:
         """Run every job that can run, longest chain first. A failure stops only the jobs that need it."""
-        queue = [job for job in self.jobs.values() if job.state == "waiting"]
-        queue.sort(key=Job.remaining, reverse=True)
+        queue = sorted(self.waiting(), key=Job.remaining, reverse=True)
         running: set[Future[None]] = set()
         stop = threading.Event()
         with ThreadPoolExecutor(slots) as pool:

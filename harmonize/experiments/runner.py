@@ -1,7 +1,7 @@
 """Run an experiment from its spec to its tables.
 
 A spec's studies are prepared (`studies`), planned as jobs (`plan`), run (`jobs`) and scored (`tabulate`).
-Pooled conditions take two rounds, since trials choose their recipe first (`selection`).
+Pooled conditions take several rounds, since trials choose their recipe first (`selection`).
 """
 
 import platform
@@ -76,9 +76,9 @@ def run_experiment(
             cluster.connect(scheduler, wait_for_workers, on_notice) if scheduler else nullcontext(Call.run)
         )
         with connection as execute:
-            graph.run(execute, slots, on_job)
-            experiment.plan_pooled()
-            graph.run(execute, slots, on_job)
+            while graph.waiting():
+                graph.run(execute, slots, on_job)
+                experiment.plan_pooled()
     exports.write(experiment.runs())
     return experiment.result(scored=not dry_run)
 
@@ -108,12 +108,12 @@ class _Experiment:
         self.plan_pooled()
 
     def plan_pooled(self) -> None:
-        """Plan the pooled conditions whose trials have finished."""
-        for selection in [selection for selection in self._undecided if selection.ready]:
-            recipe, trials = selection.decide(self.planner.graph)
-            self._runs[selection.setting] = list(self.planner.runs(selection.setting, recipe))
-            self._trials += trials
-            self._undecided.remove(selection)
+        """Plan what follows from the trials that have finished."""
+        for selection in list(self._undecided):
+            if recipe := selection.choice():
+                self._runs[selection.setting] = list(self.planner.runs(selection.setting, recipe))
+                self._trials += selection.rows(recipe)
+                self._undecided.remove(selection)
 
     def runs(self) -> list[Run]:
         return [run for setting in self.settings for run in self._runs.get(setting, ())]

@@ -1,15 +1,17 @@
 """Choose a pooled condition's recipe on held-out parts of the target's training data, never on a test."""
 
 from dataclasses import dataclass
+from itertools import product
 from math import ceil
 
 import numpy as np
 
 from harmonize.errors import HarmonizeError
 from harmonize.experiments.conditions import Condition
-from harmonize.experiments.jobs import Graph, Job
+from harmonize.experiments.jobs import Job
 from harmonize.experiments.plan import Planner, Setting
 from harmonize.parsers.interface import reread
+from harmonize.parsers.pooling import RECIPES
 from harmonize.results import Row
 from harmonize.scoring.evaluate import score
 from harmonize.treebank.table import Table, concat
@@ -57,35 +59,34 @@ def candidates(setting: Setting) -> tuple[str, ...]:
 
 
 class Selection:
-    """The trials for one setting: a model for each recipe and fold, with the first seed."""
+    """The trials for one setting: a model for each recipe and fold, with the first seed.
+
+    Reparsing triples the work, so it is tried in a second round, and only on the winner of the first.
+    """
 
     def __init__(self, setting: Setting, folds: list[Fold], planner: Planner) -> None:
-        self.setting, self._recipes = setting, candidates(setting)
+        self.setting, self._planner, self._recipes = setting, planner, candidates(setting)
         self._folds = folds if setting.parser.trains_in_seconds else folds[:1]
-        self._parses: dict[str, list[Job]] = {}
+        self._gold = concat([fold.held_out for fold in self._folds])
+        self._parses: dict[str, list[Job]] = {}  # by recipe, for each fold
+        self._las: dict[str, float] = {}
         if len(self._recipes) > 1:
-            self._parses = {recipe: self._plan(recipe, planner) for recipe in self._recipes}
+            self._try([name for name in self._recipes if RECIPES[name].reparsed_by not in self._recipes])
 
-    def _plan(self, recipe: str, planner: Planner) -> list[Job]:
-        setting, seed, parses = self.setting, self.setting.seeds[0], []
-        for number, fold in enumerate(self._folds, 1):
-            training = planner.training(fold.training, seed).pooled(recipe, fold.target_sentences)
-            label = f"{setting.label(seed)}, trial {number} of {recipe}"
-            model = planner.model(setting, training, label)
-            parses.append(planner.parse(setting, model, fold.held_out, f"{label}: held-out part"))
-        return parses
+    def choice(self) -> str | None:
+        """The best recipe, the first on a tie. None while trials are still to be run."""
+        if not all(job.finished for jobs in self._parses.values() for job in jobs):
+            return None
+        for recipe, jobs in self._parses.items():
+            self._las[recipe] = score(self._gold, reread(*map(self._planner.graph.output, jobs))).las
+        best = max(self._las, key=self._las.__getitem__, default=self._recipes[0])
+        untried = [name for name in self._recipes if name not in self._parses]
+        if second_round := [name for name in untried if RECIPES[name].reparsed_by == best]:
+            self._try(second_round)
+            return self.choice()  # they may be in the cache
+        return best
 
-    @property
-    def ready(self) -> bool:
-        return all(job.finished for jobs in self._parses.values() for job in jobs)
-
-    def decide(self, graph: Graph) -> tuple[str, list[Row]]:
-        """The best recipe, the first on a tie, and a row for each that was tried."""
-        gold = concat([fold.held_out for fold in self._folds])
-        las = {
-            recipe: score(gold, reread(*map(graph.output, jobs))).las for recipe, jobs in self._parses.items()
-        }
-        best = max(self._recipes, key=lambda recipe: las.get(recipe, 0))
+    def rows(self, chosen: str) -> list[Row]:
         setting = self.setting
         key = {
             "study": setting.study.name,
@@ -94,7 +95,17 @@ class Selection:
             "preset": setting.parser.preset,
             "tags": setting.tags,
         }
-        return best, [
-            key | {"recipe": recipe, "held_out_words": len(gold), "las": value, "chosen": recipe == best}
-            for recipe, value in las.items()
+        return [
+            key
+            | {"recipe": recipe, "held_out_words": len(self._gold), "las": las, "chosen": recipe == chosen}
+            for recipe, las in self._las.items()
         ]
+
+    def _try(self, recipes: list[str]) -> None:
+        setting, planner, seed = self.setting, self._planner, self.setting.seeds[0]
+        for recipe, (number, fold) in product(recipes, enumerate(self._folds, 1)):
+            training = planner.training(fold.training, seed).pooled(recipe, fold.target_sentences)
+            label = f"{setting.label(seed)}, trial {number} of {recipe}"
+            model = planner.model(setting, training, label)
+            parse = planner.parse(setting, model, fold.held_out, f"{label}: held-out part")
+            self._parses.setdefault(recipe, []).append(parse)

@@ -1,6 +1,6 @@
 """Ways to train on a source and a target together, without letting the larger one win."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,9 @@ class Recipe:
     weighted: bool = False
     identifier: bool = False
     ending: bool = False
+    # Names a recipe whose model first parses the source. That parse, in the target's conventions as far
+    # as the model knows them, is then trained on beside the source's own trees.
+    reparsed_by: str = ""
 
 
 RECIPES = {
@@ -25,6 +28,14 @@ RECIPES = {
     "weighted": Recipe("with the target repeated", weighted=True),
     "identifier": Recipe("with a treebank identifier", weighted=True, identifier=True),
     "ending": Recipe("with training ending on the target", ending=True),
+}
+RECIPES |= {
+    f"{name}+reparsed": replace(
+        RECIPES[name],
+        in_words=f"{RECIPES[name].in_words} and a reparsed copy of the source",
+        reparsed_by=name,
+    )
+    for name in ("weighted", "identifier")
 }
 
 
@@ -36,13 +47,19 @@ class Pool:
     repeats: int = 1  # how often an epoch visits each of them
     identifier: bool = False  # source and target each get weights of their own, beside shared ones
     ending: bool = False  # training ends with some epochs on the target alone
+    reparsed: bool = False  # see `Recipe.reparsed_by`
 
     @classmethod
     def following(cls, recipe: Recipe, lengths: Ints, target_start: int) -> "Pool":
         """``lengths`` has the words in each sentence."""
         source_words, target_words = lengths[:target_start].sum(), lengths[target_start:].sum()
         repeats = round(TARGET_SHARE * source_words / target_words) if recipe.weighted else 1
-        return cls(target_start, min(max(repeats, 1), MOST_REPEATS), recipe.identifier, recipe.ending)
+        repeats = min(max(repeats, 1), MOST_REPEATS)
+        return cls(target_start, repeats, recipe.identifier, recipe.ending, bool(recipe.reparsed_by))
+
+    def with_source_twice(self) -> "Pool":
+        repeats = min(2 * self.repeats, MOST_REPEATS)
+        return replace(self, target_start=2 * self.target_start, repeats=repeats, reparsed=False)
 
     def target_among(self, sentences: Ints) -> Ints:
         return sentences[sentences >= self.target_start]

@@ -138,12 +138,15 @@ def test_pooling_chooses_on_held_out_training_data(small_target, monkeypatch):
     assert min(las["pooled"], las["pooled-converted"]) > las["merged"] + 2
     for row in result.summary[-2:]:
         trials = {t["recipe"]: t["las"] for t in result.recipes if t["condition"] == row["condition"]}
-        assert list(trials) == ["plain", "weighted", "identifier", "ending"]
+        first_round = ["plain", "weighted", "identifier", "ending"]
+        winner = max(first_round, key=trials.get)
+        assert list(trials) == first_round + [f"{winner}+reparsed"] * (winner in ("weighted", "identifier"))
         assert trials[row["recipe"]] == max(trials.values()) > trials["plain"]
 
     target, test = (read(Path(small_target).glob(f"*{split}*")) for split in ("train", "test"))
     seen = [int(occurs_in(target, [training.table]).sum()) for training in trained_on if training.pool]
-    assert seen == [30] * 24 + [45] * 2
+    assert seen == sorted(seen)  # first the trials, and then the models for the test
+    assert (set(seen), seen.count(30) >= 24) == ({30, 45}, True)
     assert {trial["held_out_words"] for trial in result.recipes} == {len(target)}
     assert not any(occurs_in(test, [training.table]).any() for training in trained_on)
 

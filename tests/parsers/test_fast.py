@@ -11,11 +11,13 @@ from hypothesis import given, settings
 
 from harmonize import HarmonizeError
 from harmonize.parsers.fast import DESCRIPTION_FILE, templates, transitions
+from harmonize.parsers.fast.backend import FastParser
 from harmonize.parsers.fast.folds import cross_validate
 from harmonize.parsers.fast.model import Trainer, train
 from harmonize.parsers.fast.saved import load_model, save_model
 from harmonize.parsers.fast.schedule import phases
 from harmonize.parsers.fast.sequences import labeller_slots
+from harmonize.parsers.interface import Training
 from harmonize.parsers.pooling import Pool
 from harmonize.scoring.evaluate import score
 from harmonize.treebank.reader import read
@@ -196,6 +198,23 @@ def test_each_way_of_pooling_lets_a_small_target_win(recipe):
     pool = Pool(NORTH_TRAIN.sentences, **recipe)
     plain, pooled = (score(SOUTH_TEST, train(both, pool=p).parse(SOUTH_TEST)).las for p in (None, pool))
     assert pooled > plain + 2
+
+
+@pytest.mark.parametrize("tags", ["gold", "predicted"])
+def test_reparsing_trains_on_the_first_models_parse_of_the_source_too(tags):
+    source, target = NORTH_TEST.take(np.arange(40)), SOUTH_TEST.take(np.arange(40))
+    both, parser, content, counted = concat([source, target]), FastParser("fast"), None, []
+    stages = parser.stages(Training(both).pooled("identifier+reparsed", 40), tags)
+    assert stages[:-1] == parser.stages(Training(both).pooled("identifier", 40), tags)
+    for stage in stages:
+        content = parser.train(stage, content, lambda steps: counted.append(steps) or True).content
+    assert counted[-1] == stages[-1].steps
+
+    reparsed = train(both, tags=tags, pool=Pool(40, identifier=True)).parse(source)
+    assert "obl" in set(reparsed["deprel"].texts()) - set(source["deprel"].texts())
+    assert content == save_model(
+        train(concat([reparsed, both]), tags=tags, pool=Pool(80, 2, identifier=True))
+    )
 
 
 def test_the_schedule_of_a_pool():

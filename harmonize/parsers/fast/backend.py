@@ -6,14 +6,20 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 
+import numpy as np
+
 from harmonize.parsers.fast import source_hash
 from harmonize.parsers.fast.schedule import FOLDS, passes
-from harmonize.parsers.interface import JobError, Output, Parser, Stage, Training, Watch, reread
+from harmonize.parsers.interface import TREE_COLUMNS, JobError, Output, Parser, Stage, Training, Watch, reread
 from harmonize.parsers.pooling import RECIPES, Pool
 from harmonize.results import Row
+from harmonize.treebank.table import concat
 from harmonize.treebank.writer import plain_conllu
 
 SECONDS_PER_WORD = 2e-6  # roughly, in one pass
+# The perceptrons that each step trains.
+TAGGING = 1 + FOLDS
+PARSING = 2
 
 
 @dataclass(frozen=True)
@@ -38,31 +44,42 @@ class FastParser(Parser):
 
     def stages(self, training: Training, tags: str) -> list[Stage]:
         """Each stage gets only the columns that it reads, so that more conditions can share it."""
-        pool, words = training.pool, len(training.table)
+        table, pool, file = training.table, training.pool, self.file_for(training)
         if pool and pool == Pool(pool.target_start):  # the same model as from merged data, so share it
             pool = None
         options = json.dumps({"seed": training.seed, "pool": pool and asdict(pool)})
-        file = self.file_for(training)
+        words = len(table) + (int(table.starts[pool.target_start]) if pool and pool.reparsed else 0)
 
-        def stage(kind: str, data: bytes, perceptrons: int) -> Stage:
+        def stage(kind: str, columns: tuple[str, ...], perceptrons: int) -> Stage:
             steps = perceptrons * passes(words, pool)
-            return Stage(kind, data, options, steps, SECONDS_PER_WORD * steps * words)
+            return Stage(kind, file.conllu(columns), options, steps, SECONDS_PER_WORD * steps * words)
 
+        if pool and pool.reparsed:  # a whole first model, and then all of a second in one stage
+            first_model = self.stages(replace(training, pool=replace(pool, reparsed=False)), tags)
+            if tags == "gold":
+                return [*first_model, stage("parser", TREE_COLUMNS, PARSING)]
+            return [*first_model, stage("parser", ("form", "upos", "head", "deprel"), TAGGING + PARSING)]
         if tags == "gold":
-            return [stage("parser", file.conllu(), 2)]
+            return [stage("parser", TREE_COLUMNS, PARSING)]
         return [
-            stage("tagger", file.conllu(("form", "upos")), 1 + FOLDS),
-            stage("parser", file.conllu(("form", "head", "deprel")), 2),
+            stage("tagger", ("form", "upos"), TAGGING),
+            stage("parser", ("form", "head", "deprel"), PARSING),
         ]
 
     def train(self, stage: Stage, previous: bytes | None, watch: Watch) -> Output:
         started = time.thread_time()
-        from harmonize.parsers.fast.model import Trainer
-        from harmonize.parsers.fast.saved import load_tagger, save_model, save_tagger
+        from harmonize.parsers.fast.model import Trainer, train
+        from harmonize.parsers.fast.saved import load_model, load_tagger, save_model, save_tagger
 
-        options = json.loads(stage.options)
-        pool = options["pool"] and Pool(**options["pool"])
-        trainer = Trainer(reread(stage.data), seed=options["seed"], pool=pool, on_epoch=_counter(watch))
+        options, table, on_epoch = json.loads(stage.options), reread(stage.data), _counter(watch)
+        seed, pool = options["seed"], options["pool"] and Pool(**options["pool"])
+        if previous and pool and pool.reparsed:
+            first = load_model(previous)
+            with_copy = concat([first.parse(table.take(np.arange(pool.target_start))), table])
+            tags = "predicted" if first.tagger else "gold"
+            model = train(with_copy, tags=tags, seed=seed, pool=pool.with_source_twice(), on_epoch=on_epoch)
+            return Output(save_model(model), time.thread_time() - started)
+        trainer = Trainer(table, seed=seed, pool=pool, on_epoch=on_epoch)
         if stage.kind == "tagger":
             content = save_tagger(trainer.tagger(), trainer.unseen_tags())
         else:

@@ -79,14 +79,19 @@ class Model:
         return labels
 
 
-def train(table: Table, *, tags: str = "predicted", seed: int = 0, pool: Pool | None = None) -> Model:
+def train(
+    table: Table,
+    *,
+    tags: str = "predicted",
+    seed: int = 0,
+    pool: Pool | None = None,
+    on_epoch: Callable[[], None] = lambda: None,
+) -> Model:
     """``tags`` says what the model will parse with: its own ``predicted`` ones, or the input's ``gold``."""
-    trainer = Trainer(table, seed=seed, pool=pool)
-    if tags == "gold":
-        return trainer.parser()
-    if tags != "predicted":
+    if tags not in ("gold", "predicted"):
         raise HarmonizeError(f"tags must be 'gold' or 'predicted', not '{tags}'")
-    return trainer.parser(trainer.tagger(), trainer.unseen_tags())
+    trainer = Trainer(table, seed=seed, pool=pool, on_epoch=on_epoch)
+    return trainer.parser() if tags == "gold" else trainer.parser(trainer.tagger(), trainer.unseen_tags())
 
 
 class Trainer:
