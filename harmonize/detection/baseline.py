@@ -1,49 +1,171 @@
 """Accepted disagreements, so that a treebank's CI fails only on new ones."""
 
-from collections.abc import Iterator
+import json
+import warnings
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from harmonize.detection import baseline_1
+from harmonize.detection.disagreements import Difference, Stand, differences, opposed_pairs, pair_name
+from harmonize.detection.findings import Finding
+from harmonize.detection.fingerprints import Fingerprint
+from harmonize.detection.inventories import Gap
+from harmonize.detection.mbd import MbdRow
 from harmonize.detection.result import Detection
+from harmonize.errors import HarmonizeWarning
 from harmonize.outputs import BASELINE, check_outputs, write_file
-from harmonize.yamltree import dump_yaml, read_yaml, require_version
+from harmonize.treebank.ud_standard import base_relation
+from harmonize.yamltree import Node, dump_yaml, read_yaml, require_version
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+MOST = 0.5  # of the cases that a treebank would have had to change, for a finding to be its doing
+MIN_CHANGED = 2  # sentences in the sample; one is an ordinary edit
+
+_TEMPLATE = """\
+version: {version}
+accepted:
+  findings:  # each with the treebanks on each side
+{findings}\
+  others:  # inconsistent verdicts, and gaps in the inventories
+{others}\
+# A disagreement that is not listed passes if its sentences are as they were when this file was saved.
+# If you edit the lists above, or check with other options, only what is listed passes.
+checksum: '{checksum}'
+fingerprints:
+{fingerprints}"""
+
+
+@dataclass
+class Baseline:
+    findings: dict[str, list[list[str]]]  # by id, the treebanks on each side
+    others: list[str]
+    fingerprints: dict[str, Fingerprint] = field(default_factory=dict)  # by treebank
+
+    def checksum(self, result: Detection) -> str:
+        """Of what is accepted, and of the options that decide what is reported."""
+        text = json.dumps([self.findings, sorted(self.others), result.options], sort_keys=True)
+        return f"{zlib.crc32(text.encode()):08x}"
+
+    def accepts(self, finding: Finding, a: Stand, b: Stand) -> bool:
+        """Whether it lists two treebanks on different sides of a finding."""
+        side_of = {
+            name: number for number, side in enumerate(self.findings.get(finding.id, [])) for name in side
+        }
+        return len({side_of.get(a.treebank), side_of.get(b.treebank)} - {None}) == 2
 
 
 def save_baseline(result: Detection, path: str | Path, *, force: bool = False) -> int:
+    """Accept all of a result's disagreements, and return their number."""
     check_outputs([(Path(path), BASELINE)], force=force)
-    accepted = sorted({keys[0] for keys, _ in _disagreements(result)})
-    write_file(Path(path), dump_yaml({"version": FORMAT_VERSION, "accepted": accepted}) + "\n")
-    return len(accepted)
+    findings = {
+        finding.id: sorted(sorted(variant.treebanks) for variant in finding.variants)
+        for finding in result.constructions
+    }
+    others = sorted({difference.key for difference in differences(result)})
+    fingerprints = {name: Fingerprint.of(hashes).text() for name, hashes in result.sentence_hashes.items()}
+    text = _TEMPLATE.format(
+        version=FORMAT_VERSION,
+        findings=_one_line_each(findings, "    "),
+        others="".join(f"  {dump_yaml([key])}\n" for key in others),
+        checksum=Baseline(findings, others).checksum(result),
+        fingerprints=_one_line_each(fingerprints, "  "),
+    )
+    write_file(Path(path), text)
+    return len(findings) + len(others)
+
+
+def _one_line_each(mapping: Mapping[str, object], indent: str) -> str:
+    """As inline YAML without its outer braces, in an order that keeps a diff small."""
+    entries = (dump_yaml({key: mapping[key]}, inline=True)[1:-1] for key in sorted(mapping))
+    return "".join(f"{indent}{entry}\n" for entry in entries)
 
 
 def new_disagreements(result: Detection, path: str | Path) -> list[str]:
     """A line for each disagreement that the baseline does not accept. Counts may change freely."""
-    root = require_version(read_yaml(Path(path)), FORMAT_VERSION)
-    accepted = set(root.mapping(("version", "accepted"), required=["accepted"])["accepted"].texts())
-    return [line for keys, line in _disagreements(result) if accepted.isdisjoint(keys)]
-
-
-def _disagreements(result: Detection) -> Iterator[tuple[list[str], str]]:
-    def pair(*names: str) -> str:
-        return " and ".join(sorted(names))
-
-    for finding in result.constructions:
-        names = "/".join(
-            sorted(finding.tags if finding.kind == "tag" else finding.relations + finding.features)
+    root = read_yaml(Path(path))
+    if root.get("version", "1").text() == "1":
+        accepted = root.mapping(("version", "accepted"), required=["accepted"])["accepted"].texts()
+        _warn(
+            f"{path} is in format 1, and does not cover {baseline_1.NOT_COVERED}; --save-baseline upgrades it"
         )
-        yield [f"{pair(finding.a, finding.b)}, {finding.kind} {names}"], finding.summary
-    for row in result.mbd:
-        if row.verdict == "inconsistent":
-            yield (
-                [f"{row.language}, mbd {row.relation}"],
-                f"MBD of {row.language} {row.relation}: {row.reason}",
+        return list(baseline_1.new_disagreements(result, set(accepted)))
+    baseline = _read(require_version(root, FORMAT_VERSION), result)
+
+    lines, new_findings, unlisted = [], [], 0
+    for finding in result.constructions:
+        pairs = [(a, b) for a, b in opposed_pairs(finding) if not baseline.accepts(finding, a, b)]
+        unlisted += bool(pairs)
+        if new_pairs := [(a, b) for a, b in pairs if _is_new(finding, a, b, baseline, result)]:
+            new_findings.append(finding)
+            names = ", ".join(pair_name(a.treebank, b.treebank) for a, b in new_pairs)
+            news = f" (now also between {names})" if finding.id in baseline.findings else ""
+            lines.append(f"{finding.id}{news}: {finding.summary}")
+    for difference in differences(result):
+        if difference.key not in baseline.others:
+            unlisted += 1
+            if _may_be_new(difference, new_findings, baseline, result):
+                lines.append(difference.message)
+    if passed := unlisted - len(lines):
+        _warn(f"{passed} disagreement(s) pass unlisted, in unchanged sentences; --save-baseline lists them")
+    return lines
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, HarmonizeWarning, stacklevel=3)
+
+
+def _read(root: Node, result: Detection) -> Baseline:
+    root.mapping(("version", "accepted", "checksum", "fingerprints"), required=["accepted"])
+    accepted = root.get("accepted")
+    accepted.mapping(("findings", "others"))
+    findings = {
+        id: [side.texts() for side in sides.items()]
+        for id, sides in accepted.get("findings").mapping().items()
+    }
+    baseline = Baseline(findings, accepted.get("others").texts())
+    if root.get("checksum").text() == baseline.checksum(result):
+        for name, node in root.get("fingerprints").mapping().items():
+            try:
+                baseline.fingerprints[name] = Fingerprint.from_text(node.text())
+            except ValueError:
+                raise node.error(f"the fingerprint of {name} is damaged; save the baseline again") from None
+    return baseline
+
+
+def _is_new(finding: Finding, a: Stand, b: Stand, baseline: Baseline, result: Detection) -> bool:
+    """Whether either of two treebanks came to its side after the baseline was saved."""
+    for stand, other in ((a, b), (b, a)):
+        if stand.treebank not in baseline.fingerprints:
+            return True
+        changed = baseline.fingerprints[stand.treebank].changed(
+            result.finding_hashes[finding.id][stand.treebank]
+        )
+        # Had it agreed with the other before, that share of its cases would have been different.
+        if changed.sum() >= max(MIN_CHANGED, MOST * other.purity * len(changed)):
+            return True
+    return False
+
+
+def _may_be_new(
+    difference: Difference, new_findings: list[Finding], baseline: Baseline, result: Detection
+) -> bool:
+    """An MBD verdict or a sum of lemmas rests on findings. The others can follow from any change."""
+    if any(name not in baseline.fingerprints for name in difference.treebanks):
+        return True
+    source = difference.source
+    if "constructions" in result.methods:
+        if isinstance(source, MbdRow):
+            return any(
+                finding.language == source.language and base_relation(source.relation) in finding.about
+                for finding in new_findings
             )
-    for each in result.theta:
-        if each.verdict == "inconsistent":
-            yield [f"{pair(each.a, each.b)}, theta"], f"θ_pos of {each.a} and {each.b}: {each.reason}"
-    for gap in result.inventories:
-        if gap.kind == "lemmas":
-            yield [f"{pair(*gap.used_by)}, lemmas"], gap.summary
-        for name in gap.absent_from:
-            yield [f"{name}, lacks {gap.kind} {gap.item}"], gap.summary
+        if isinstance(source, Gap) and source.kind == "lemmas":
+            return any(
+                finding.language == source.language and finding.kind == "lemma" for finding in new_findings
+            )
+    return any(
+        baseline.fingerprints[name].changed(result.sentence_hashes[name]).any()
+        for name in difference.treebanks
+    )

@@ -2,12 +2,13 @@
 
 import signal
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from harmonize.comparison.choices import KIND_NAMES
 from harmonize.comparison.corpus import COLUMNS
 from harmonize.detection.findings import describe_all
+from harmonize.detection.fingerprints import hash_sentences, hashes_by_treebank, hashes_in_finding
 from harmonize.detection.inventories import compare_inventories
 from harmonize.detection.language import Language
 from harmonize.detection.mbd import measure_mbd
@@ -74,6 +75,7 @@ def detect(
     groups = group_treebanks(of_languages(treebanks, _several(languages)), across_languages=across_languages)
 
     result = Detection(options.methods, theta_settings=options.theta)
+    result.options = _given(options, relations, kinds)
     if unpooled:
         result.notes.append("The arguments name one treebank, so they are compared with each other.")
     if alone := [group[0].name for group in groups.values() if len(group) == 1]:
@@ -95,6 +97,15 @@ def detect(
 
 def _several(values: Iterable[str]) -> list[str]:
     return [values] if isinstance(values, str) else list(values)
+
+
+def _given(options: _Options, relations: list[str], kinds: list[str]) -> Row:
+    """What decides which results there are. Defaults are left out, so that a new option changes nothing."""
+    given: Row = {"relations": sorted(relations), "kinds": sorted(kinds), "methods": options.methods}
+    given |= {"subtypes": options.subtypes, "all_relations": options.all_relations}
+    defaults = asdict(ThetaSettings())
+    changed = {name: value for name, value in asdict(options.theta).items() if value != defaults[name]}
+    return {name: value for name, value in given.items() if value} | changed
 
 
 def _examine_all(groups: dict[str, list[Treebank]], options: _Options, jobs: int) -> Iterator[Detection]:
@@ -139,6 +150,11 @@ def _examine(name: str, treebanks: list[Treebank], options: _Options) -> Detecti
         result.constructions = describe_all(language, drafts)
         for treebank_name, shares in shares_in_dispute(language, drafts).items():
             rows[treebank_name]["in_dispute"] = shares
+    if kinds:
+        hashes = hash_sentences(language)
+        result.sentence_hashes = hashes_by_treebank(language, hashes)
+        for finding, draft in zip(result.constructions, drafts, strict=False):  # none without that method
+            result.finding_hashes[finding.id] = hashes_in_finding(language, hashes, draft)
     if "mbd" in options.methods:
         result.mbd = measure_mbd(
             language, drafts, subtypes=options.subtypes, all_relations=options.all_relations

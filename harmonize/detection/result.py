@@ -9,6 +9,7 @@ from harmonize.detection.mbd import MbdRow
 from harmonize.detection.settings import ReportSettings
 from harmonize.detection.theta import ThetaPair, ThetaSettings
 from harmonize.results import Row
+from harmonize.treebank.arrays import Ints
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,6 +29,11 @@ class Detection:
     treebanks: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     paths: dict[str, list[str]] = field(default_factory=dict)  # each treebank's files
+    # For baselines: the options that were given, and the hashes of fingerprints.py. These are by treebank,
+    # for all its sentences and, by finding, for those of its cases.
+    options: Row = field(default_factory=dict)
+    sentence_hashes: dict[str, Ints] = field(default_factory=dict, repr=False, compare=False)
+    finding_hashes: dict[str, dict[str, Ints]] = field(default_factory=dict, repr=False, compare=False)
     settings: ReportSettings = field(default_factory=ReportSettings)
     theta_settings: ThetaSettings = field(default_factory=ThetaSettings)
 
@@ -35,7 +41,8 @@ class Detection:
         """Take in the results for another language."""
         for name in (*METHODS, "treebanks", "notes"):
             getattr(self, name).extend(getattr(other, name))
-        self.paths |= other.paths
+        for name in ("paths", "sentence_hashes", "finding_hashes"):
+            getattr(self, name).update(getattr(other, name))
 
     def rank(self) -> None:
         self.constructions.sort(key=lambda finding: -finding.words)
