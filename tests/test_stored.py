@@ -1,6 +1,9 @@
 """Files in each released format must keep opening. Add to tests/stored; never edit what is there."""
 
+from dataclasses import replace
 from pathlib import Path
+
+import pytest
 
 import harmonize
 from harmonize.detection.baseline import new_disagreements
@@ -19,5 +22,15 @@ def test_spec():
     assert list(load_spec(STORED / "spec-1.yaml").studies[0].conditions) == ["original", "suggested"]
 
 
-def test_baseline():
-    assert new_disagreements(harmonize.detect([NORTH, SOUTH]), STORED / "baseline-1.yaml") == []
+@pytest.mark.filterwarnings("ignore:.*is in format 1")
+@pytest.mark.parametrize("name", ["baseline-1.yaml", "baseline-2.yaml"])
+def test_baseline(name):
+    assert new_disagreements(harmonize.detect([NORTH, SOUTH]), STORED / name) == []
+
+
+@pytest.mark.filterwarnings("ignore:.*pass unlisted")
+def test_a_baselines_fingerprints_outlast_a_change_of_ids():
+    result = harmonize.detect([NORTH, SOUTH])
+    result.constructions = [replace(each, id=f"{each.id}-renamed") for each in result.constructions]
+    result.finding_hashes = {f"{id}-renamed": hashes for id, hashes in result.finding_hashes.items()}
+    assert new_disagreements(result, STORED / "baseline-2.yaml") == []

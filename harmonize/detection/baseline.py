@@ -77,9 +77,12 @@ def save_baseline(result: Detection, path: str | Path, *, force: bool = False) -
 
 
 def _one_line_each(mapping: Mapping[str, object], indent: str) -> str:
-    """As inline YAML without its outer braces, in an order that keeps a diff small."""
-    entries = (dump_yaml({key: mapping[key]}, inline=True)[1:-1] for key in sorted(mapping))
-    return "".join(f"{indent}{entry}\n" for entry in entries)
+    """In an order that keeps a diff small."""
+    return "".join(f"{indent}{_inline(key)}: {_inline(mapping[key])}\n" for key in sorted(mapping))
+
+
+def _inline(value: object) -> str:
+    return dump_yaml([value], inline=True).removeprefix("[").removesuffix("]")
 
 
 def new_disagreements(result: Detection, path: str | Path) -> list[str]:
