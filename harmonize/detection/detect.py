@@ -78,6 +78,10 @@ def detect(
     result.options = _given(options, relations, kinds)
     if unpooled:
         result.notes.append("The arguments name one treebank, so they are compared with each other.")
+    if across_languages:
+        result.notes.append(
+            "Across languages, a finding may show a difference between the languages themselves."
+        )
     if alone := [group[0].name for group in groups.values() if len(group) == 1]:
         result.notes.append(f"Left out as the only treebank of its language: {', '.join(alone)}.")
     comparable = {name: group for name, group in groups.items() if len(group) > 1}

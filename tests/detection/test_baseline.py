@@ -88,14 +88,11 @@ def test_giving_up_a_rare_annotation_fails_though_few_sentences_change():
         "match: {w: {upos: NOUN, head: h}, h: {upos: NOUN}}, set: {w: {feats.Case: Gen}}", SOUTH_TEXT
     )
     result = detect({"methods": ["constructions"]}, a=marked, b=SOUTH_TEXT)
-    (finding,) = result.constructions
-    counts = [{"a": [20, 100]}, {"b": [100, 100]}]
-    variants = [replace(each, counts=count) for each, count in zip(finding.variants, counts, strict=True)]
     before = result.sentence_hashes["b"].copy()
     before[::4] += 1
     path = saved(result, constructions=[], sentence_hashes=result.sentence_hashes | {"b": before})
     assert new_disagreements(result, path) == []
-    assert new_disagreements(replace(result, constructions=[replace(finding, variants=variants)]), path)
+    assert new_disagreements(with_counts(result, [20, 100], [100, 100]), path)
 
 
 def test_an_edited_list_or_other_options_are_taken_literally():
@@ -212,3 +209,56 @@ def test_version_1_fails_on_a_verdict_only_if_its_release_would_have_given_it():
         result = detect({"methods": ["theta"]}, a=a, b=b)
         assert result.theta[0].verdict == "inconsistent"
         assert bool(new_disagreements(result, path)) == fails
+
+
+def with_counts(result, a, b):
+    """The result's one finding, with other counts for each side."""
+    (finding,) = result.constructions
+    counts = [{"a": a}, {"b": b}]
+    variants = [replace(each, counts=count) for each, count in zip(finding.variants, counts, strict=True)]
+    return replace(result, constructions=[replace(finding, variants=variants)])
+
+
+@pytest.mark.parametrize(
+    ("counts", "entry", "fails"),
+    [
+        ([100, 110], "", True),
+        ([100, 120], "", False),  # the treebank wavers
+        ([100, 100], "'a and b, tag ADJ/VERB'", False),  # it may have been part of that
+        ([200, 200], "'a and b, tag ADJ/VERB'", True),
+    ],
+)
+def test_version_1_passes_what_its_release_could_miss(counts, entry, fails):
+    result = detect({"methods": ["constructions"]}, a=apply(ADJ_TO_NUM, SOUTH_TEXT) * 2, b=SOUTH_TEXT * 2)
+    path = write("1.yaml", f"accepted: [{entry}]\n")
+    assert bool(new_disagreements(with_counts(result, counts, [300, 300]), path)) == fails
+
+
+def test_version_1_passes_a_moderate_mbd():
+    result = detect({"methods": ["mbd"]}, a=NORTH_TEXT, b=SOUTH_TEXT)
+    result.mbd = [replace(row, low=0.7) for row in result.mbd]
+    assert new_disagreements(result, write("1.yaml", "accepted: []\n")) == []
+
+
+def test_an_unlisted_mbd_fails_only_with_a_new_finding_about_its_relation():
+    path = saved(detect(n=NORTH_TEXT, s=SOUTH_TEXT), mbd=[])
+    lines = new_disagreements(detect(n=NORTH_TEXT, s=apply(ADJ_TO_NUM, SOUTH_TEXT)), path)
+    assert not any(line.startswith("MBD") for line in lines)
+    path = saved(detect(n=SOUTH_TEXT, s=SOUTH_TEXT))
+    assert "MBD of unknown cc" in ids(new_disagreements(detect(n=NORTH_TEXT, s=SOUTH_TEXT), path))
+
+
+def test_one_changed_sentence_is_no_new_convention():
+    result = detect({"methods": ["constructions"]}, a=apply(ADJ_TO_NUM, SOUTH_TEXT), b=SOUTH_TEXT)
+    path = saved(result, constructions=[])
+    others = np.arange(20, dtype=np.uint32)
+    unseen = others[Fingerprint.of(result.sentence_hashes["a"]).changed(others)]
+    for sentences, fails in ((1, False), (2, True)):
+        result.finding_hashes[result.constructions[0].id]["a"] = unseen[:sentences]
+        assert bool(new_disagreements(result, path)) == fails
+
+
+def test_a_sentence_changes_with_a_head():
+    texts = [sentence(f"a X 0 root / b X 1 dep / c X {head} dep") for head in (1, 2)]
+    first, second = harmonize.detect(texts).sentence_hashes.values()
+    assert first != second

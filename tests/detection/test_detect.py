@@ -122,3 +122,18 @@ def test_a_whole_release_is_too_much_to_compare_across_languages():
         write(f"UD_L{number}-T/a.conllu", sentence("a X 0 root"))
     with pytest.raises(HarmonizeError, match="at most 24 treebanks"):
         harmonize.detect(".", across_languages=True)
+
+
+def test_stray_punctuation_counts_as_none_and_a_subtype_needs_its_relation():
+    full = sentence("a X 0 root / b X 1 nmod:poss / . PUNCT 1 punct") * 200
+    bare = sentence("a X 0 root / b X 1 dep") * 200 + sentence("a X 0 root / . PUNCT 1 punct")
+    gaps = harmonize.detect([full, bare], methods=["inventories"]).inventories
+    assert [gap.kind for gap in gaps if gap.kind != "relation"] == ["punctuation"]
+
+
+def test_a_finding_in_two_columns_counts_in_both():
+    changed = apply("match: {w: {upos: ADJ}}, set: {w: {upos: NUM, deprel: nummod}}", SOUTH_TEXT)
+    result = harmonize.detect([changed, SOUTH_TEXT])
+    shares = result.treebanks[0]["in_dispute"]
+    assert len(result.constructions) == 1
+    assert shares["upos"] == shares["deprel"] == shares["any"] > 0

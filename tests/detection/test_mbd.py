@@ -1,10 +1,16 @@
 """MBD, its intervals and its verdicts, on text that needs no UD data."""
 
+import numpy as np
 import pytest
 
 import harmonize
+from harmonize.comparison.corpus import Corpus
 from harmonize.comparison.statistics import wilson
-from tests.helpers import NORTH, SOUTH, sentence
+from harmonize.detection.mbd import _branching, _disputed_words, _row
+from harmonize.detection.reporter import find_drafts
+from harmonize.detection.settings import ReportSettings
+from harmonize.treebank.reader import read
+from tests.helpers import NORTH, SOUTH, apply, sentence
 
 LEFT, RIGHT = sentence("a X 2 obl / b X 0 root"), sentence("b X 0 root / a X 1 obl")
 
@@ -82,3 +88,32 @@ def test_a_contradiction_of_few_of_the_arcs_does_not_account_for_the_gap():
     result = harmonize.detect(texts, relations=["cc"])
     assert [finding.kind for finding in result.constructions] == ["attachment"]
     assert [(row.mbd, row.verdict) for row in result.mbd] == [(1, "explained")]
+
+
+@pytest.mark.parametrize(
+    ("counts", "disputed", "verdict"),
+    [
+        ([(70, 100), (30, 100)], 22, "inconsistent"),
+        ([(70, 100), (30, 100)], 21, "explained"),  # 30% of its right-branching arcs
+        ([(700, 1000), (300, 1000), (1000, 1000)], 700, "inconsistent"),
+        ([(600, 1000), (300, 1000), (1000, 1000)], 600, "explained"),  # the pair is under half the MBD apart
+        ([(14, 20), (10, 20)], 14, "explained"),  # their intervals overlap
+        ([(20, 20), (0, 20)], 10, "inconsistent"),
+        ([(20, 20), (0, 20)], 9, "explained"),  # too few arcs to matter
+    ],
+)
+def test_what_a_contradiction_must_cover(counts, disputed, verdict):
+    """The second treebank contradicts so many of the first one's right-branching arcs."""
+    shares = {number: _branching(str(number), *each) for number, each in enumerate(counts)}
+    arcs = np.zeros((len(counts), len(counts), 2), int)
+    arcs[0, 1, 1] = disputed
+    assert _row("x", "obl", shares, arcs).verdict == verdict
+
+
+@pytest.mark.parametrize(("edit", "counts"), [("upos: NUM", False), ("deprel: acl", True)])
+def test_only_a_dispute_about_arcs_can_account_for_a_gap(edit, counts):
+    text = next(SOUTH.glob("*train*")).read_text()
+    changed = apply(f"match: {{w: {{upos: ADJ}}}}, set: {{w: {{{edit}}}}}", text)
+    drafts = find_drafts(Corpus([read([each.encode()]) for each in (changed, text)]), ReportSettings())
+    assert len(drafts) == 1
+    assert bool(len(_disputed_words(drafts, 0, 1))) == counts

@@ -182,3 +182,31 @@ def test_the_genres_of_todays_treebanks(data):
         "Indonesian-CSUI",
         "Indonesian-GSD",
     ]
+
+
+def test_a_genre_of_short_sentences_is_an_adulterant():
+    pair = compare(
+        text(400, genre="news", length=2) + text(0, 400, "chat"), text(400, genre="news", length=2)
+    )
+    assert pair.adulterants == ["text-1: chat"]
+
+
+def test_the_genres_furthest_above_their_limit_come_first():
+    pair = compare(text(200, 200, "law") + text(40, 360, "news"), text(200, 200, "news"))
+    assert [each["a"] for each in pair.genre_pairs] == ["news", "law"]
+
+
+def test_the_crude_limit_is_the_mean_over_the_readmes_genres():
+    for name, nouns, genres in (("A", 320, "news wiki"), ("B", 80, "news")):
+        write(f"UD_X-{name}/a.conllu", text(nouns, 400 - nouns))
+        write(f"UD_X-{name}/README.md", f"Genre: {genres}\n")
+    pair = compare("UD_X-A", "UD_X-B")
+    assert (pair.verdict, pair.crude_limit) == ("uncertain", 1.25)
+
+
+def test_the_samples_of_a_study_share_no_sentence():
+    """Every sentence has a trigram of its own, so one that both samples had would lower θ_pos."""
+    unique = "".join(sentence(f"a T{number} 0 root") for number in range(80))
+    (within,) = calibrate(unique, "within", runs=5, sentences=40).rows()
+    assert within["theta"] == pytest.approx(2 * math.log(2))
+    assert [row["coverage"] for row in calibrate(unique, "size", runs=2).rows()] == [0]

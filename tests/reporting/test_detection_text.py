@@ -14,7 +14,7 @@ import pytest
 
 import harmonize
 from harmonize.reporting.detection import detection_text
-from harmonize.reporting.detection_tables import flat_rows
+from harmonize.reporting.detection_tables import dispute_section, flat_rows
 from harmonize.reporting.next_commands import NextCommands
 from harmonize.reporting.tables import as_tsv
 from tests.helpers import NORTH, SOUTH, cli, sentence, write
@@ -129,17 +129,21 @@ def test_suggest_points_away_from_the_odd_one_out_in_any_order():
 
 
 def test_suggest_starts_from_the_treebank_that_is_odd_on_most_words():
-    """And does not end at the one that is odd in the first finding."""
-    east = shutil.copytree(SOUTH, "UD_Synthetic-East")
-    result = harmonize.detect([NORTH, SOUTH, east])
-    first = result.constructions[0]
-    odd, others = sorted(first.variants, key=lambda variant: len(variant.treebanks))
-    variants = [
-        replace(odd, treebanks=["Synthetic-South"]),
-        replace(others, treebanks=["Synthetic-North", "Synthetic-East"]),
-    ]
-    result.constructions[0] = replace(first, variants=variants, odd_one_out="Synthetic-South")
-    assert shlex.split(NextCommands(result, absolute=False).suggest())[2:4] == [str(NORTH), east]
+    """It does not end at the first finding's odd one out, though East is odd on more words than South."""
+    folders = {"North": NORTH, "South": SOUTH, "East": shutil.copytree(SOUTH, "UD_Synthetic-East")}
+    result = harmonize.detect(list(folders.values()))
+    finding, variant = result.constructions[0], result.constructions[0].variants[0]
+
+    def with_odd_one(name, words):
+        odd = f"Synthetic-{name}"
+        others = [each for each in result.paths if each != odd]
+        variants = [replace(variant, treebanks=[odd]), replace(variant, treebanks=others)]
+        return replace(finding, variants=variants, odd_one_out=odd, words=words)
+
+    odd_ones = ["South", "North", "North", "North", "East", "East"]
+    result.constructions = [with_odd_one(name, 100) for name in odd_ones]
+    command = NextCommands(result, absolute=False).suggest()
+    assert shlex.split(command)[2:4] == [str(NORTH), folders["East"]]
 
 
 def test_suggest_names_whole_treebanks_or_nothing():
@@ -170,3 +174,13 @@ def test_on_windows_commands_suit_cmd_and_need_no_path_between_drives(monkeypatc
     assert search.startswith('  harmonize search "{word: ')
     assert suggest.startswith('  harmonize suggest "my data/UD_Synthetic-North" ')
     assert "'" not in search
+
+
+def test_a_path_is_not_taken_for_an_option():
+    source, _ = suggested([shutil.copytree(NORTH, f"-old/{NORTH.name}"), SOUTH])
+    assert Path(source).is_absolute()
+
+
+def test_a_tiny_share_does_not_read_as_none():
+    treebank = {"name": "t", "words": 10_000, "in_dispute": {"any": 0.0001, "form": 0}}
+    assert dispute_section([treebank]).cells()[1] == ["t", "<0.1", "0", "10,000"]
