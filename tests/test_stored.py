@@ -34,3 +34,9 @@ def test_a_baselines_fingerprints_outlast_a_change_of_ids():
     result.constructions = [replace(each, id=f"{each.id}-renamed") for each in result.constructions]
     result.finding_hashes = {f"{id}-renamed": hashes for id, hashes in result.finding_hashes.items()}
     assert new_disagreements(result, STORED / "baseline-2.yaml") == []
+
+
+@pytest.mark.filterwarnings("ignore:.*is in format 1")
+def test_a_first_baseline_of_a_whole_release_still_passes(release):
+    """It is of the treebanks of UD 2.5 that the tests use. Today's detector finds much more in them."""
+    assert len(new_disagreements(release, STORED / "baseline-1-ud-2.5.yaml")) == 0

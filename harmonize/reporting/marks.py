@@ -19,6 +19,8 @@ def disputed_cells(example: Example, by: Sequence[str]) -> Cells:
     """The cells that a finding is about, from its ``by`` and the words that its example marks."""
     names = (key.partition(".")[2] for key in by)
     fields = list(dict.fromkeys(_FIELD_OF.get(name, name) for name in names))
+    if "deps" in fields:
+        fields = ["deps"]  # a search needs the label beside it, but the label is not in dispute
     words = list(example.marks)
     if "head" in fields:
         # Where marked words are linked, the dispute is about the arc between them and not the one above.

@@ -58,6 +58,7 @@ def test_each_example_shows_its_own_disputed_cell():
     ("name", "cells"),
     [
         ("feature-on-some-words", ["no Number", "Number=", "no Person"]),
+        ("enhanced-subtype-lost", ["◀ DEPS 3:aux ", "◀ DEPS 3:aux:pass "]),
         ("lemmas-differ", ['◀ lemma "']),
         ("range-lines-missing", ["◀ no range line", '◀ range line "don\'t"']),
     ],

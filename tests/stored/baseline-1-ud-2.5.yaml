@@ -1,0 +1,1681 @@
+version: 1
+accepted:
+- Chinese, mbd acl
+- Chinese, mbd advmod
+- Chinese, mbd aux
+- Chinese, mbd case
+- Chinese, mbd clf
+- Chinese, mbd compound
+- Chinese, mbd mark
+- Chinese, mbd nmod
+- Chinese, mbd obl
+- Chinese-CFL and Chinese-GSD, attachment nmod
+- Chinese-CFL and Chinese-GSD, attachment punct
+- Chinese-CFL and Chinese-GSD, direction clf/det
+- Chinese-CFL and Chinese-GSD, direction clf/nummod
+- Chinese-CFL and Chinese-GSD, label acl/case
+- Chinese-CFL and Chinese-GSD, label advmod/mark
+- Chinese-CFL and Chinese-GSD, label advmod/obl
+- Chinese-CFL and Chinese-GSD, label amod/nummod
+- Chinese-CFL and Chinese-GSD, label aux/case
+- Chinese-CFL and Chinese-GSD, label conj/mark
+- Chinese-CFL and Chinese-GSD, label nmod/obl
+- Chinese-CFL and Chinese-GSD, tag ADP/SCONJ
+- Chinese-CFL and Chinese-GSD, tag ADP/VERB
+- Chinese-CFL and Chinese-GSD, tag ADV/CCONJ
+- Chinese-CFL and Chinese-GSD, tag ADV/NOUN
+- Chinese-CFL and Chinese-GSD, tag DET/NUM
+- Chinese-CFL and Chinese-GSD, tag NOUN/PART
+- Chinese-CFL and Chinese-GSD, tag NOUN/VERB
+- Chinese-CFL and Chinese-GSD, tag PART/VERB
+- Chinese-CFL and Chinese-GSDSimp, attachment nmod
+- Chinese-CFL and Chinese-GSDSimp, attachment punct
+- Chinese-CFL and Chinese-GSDSimp, direction clf/det
+- Chinese-CFL and Chinese-GSDSimp, direction clf/nummod
+- Chinese-CFL and Chinese-GSDSimp, label acl/case
+- Chinese-CFL and Chinese-GSDSimp, label advmod/mark
+- Chinese-CFL and Chinese-GSDSimp, label advmod/obl
+- Chinese-CFL and Chinese-GSDSimp, label amod/nummod
+- Chinese-CFL and Chinese-GSDSimp, label aux/case
+- Chinese-CFL and Chinese-GSDSimp, label case/mark
+- Chinese-CFL and Chinese-GSDSimp, label clf/det
+- Chinese-CFL and Chinese-GSDSimp, label conj/mark
+- Chinese-CFL and Chinese-GSDSimp, label nmod/obl
+- Chinese-CFL and Chinese-GSDSimp, lemmas
+- Chinese-CFL and Chinese-GSDSimp, tag ADP/SCONJ
+- Chinese-CFL and Chinese-GSDSimp, tag ADP/VERB
+- Chinese-CFL and Chinese-GSDSimp, tag ADV/CCONJ
+- Chinese-CFL and Chinese-GSDSimp, tag ADV/NOUN
+- Chinese-CFL and Chinese-GSDSimp, tag ADV/SCONJ
+- Chinese-CFL and Chinese-GSDSimp, tag AUX/PART
+- Chinese-CFL and Chinese-GSDSimp, tag DET/NUM
+- Chinese-CFL and Chinese-GSDSimp, tag NOUN/PART
+- Chinese-CFL and Chinese-GSDSimp, tag NOUN/VERB
+- Chinese-CFL and Chinese-GSDSimp, tag PART/VERB
+- Chinese-CFL and Chinese-PUD, attachment mark
+- Chinese-CFL and Chinese-PUD, direction clf/det
+- Chinese-CFL and Chinese-PUD, direction clf/nummod
+- Chinese-CFL and Chinese-PUD, label ccomp/compound
+- Chinese-CFL and Chinese-PUD, label ccomp/parataxis
+- Chinese-CFL and Chinese-PUD, label conj/mark
+- Chinese-CFL and Chinese-PUD, tag ADP/SCONJ
+- Chinese-CFL and Chinese-PUD, tag ADV/CCONJ
+- Chinese-CFL and Chinese-PUD, tag ADV/NOUN
+- Chinese-CFL and Chinese-PUD, tag AUX/PART
+- Chinese-CFL and Chinese-PUD, tag DET/NUM
+- Chinese-CFL, lacks empty column FEATS
+- Chinese-CFL, lacks empty column XPOS
+- Chinese-CFL, lacks subtype acl:relcl
+- Chinese-CFL, lacks subtype aux:pass
+- Chinese-CFL, lacks subtype case:aspect
+- Chinese-CFL, lacks subtype case:dec
+- Chinese-CFL, lacks subtype case:pref
+- Chinese-CFL, lacks subtype mark:prt
+- Chinese-CFL, lacks subtype mark:relcl
+- Chinese-CFL, lacks tag X
+- Chinese-GSD and Chinese-GSDSimp, tag PUNCT/SYM
+- Chinese-GSD and Chinese-HK, attachment acl/ccomp
+- Chinese-GSD and Chinese-HK, attachment case/discourse
+- Chinese-GSD and Chinese-HK, attachment nsubj/obj
+- Chinese-GSD and Chinese-HK, attachment punct
+- Chinese-GSD and Chinese-HK, direction clf/nummod
+- Chinese-GSD and Chinese-HK, direction compound/obj
+- Chinese-GSD and Chinese-HK, label acl/case
+- Chinese-GSD and Chinese-HK, label acl/parataxis
+- Chinese-GSD and Chinese-HK, label advmod/mark
+- Chinese-GSD and Chinese-HK, label case/discourse
+- Chinese-GSD and Chinese-HK, label case/mark
+- Chinese-GSD and Chinese-HK, label compound/nmod
+- Chinese-GSD and Chinese-HK, label compound/parataxis
+- Chinese-GSD and Chinese-HK, label conj/mark
+- Chinese-GSD and Chinese-HK, tag ADJ/DET
+- Chinese-GSD and Chinese-HK, tag ADJ/NUM
+- Chinese-GSD and Chinese-HK, tag ADP/ADV
+- Chinese-GSD and Chinese-HK, tag ADP/SCONJ
+- Chinese-GSD and Chinese-HK, tag ADV/NOUN
+- Chinese-GSD and Chinese-HK, tag AUX/DET
+- Chinese-GSD and Chinese-HK, tag AUX/PART
+- Chinese-GSD and Chinese-PUD, attachment aux/case
+- Chinese-GSD and Chinese-PUD, attachment mark
+- Chinese-GSD and Chinese-PUD, attachment nmod
+- Chinese-GSD and Chinese-PUD, attachment punct
+- Chinese-GSD and Chinese-PUD, direction aux/compound
+- Chinese-GSD and Chinese-PUD, label acl/case
+- Chinese-GSD and Chinese-PUD, label advcl/dep
+- Chinese-GSD and Chinese-PUD, label advmod/mark
+- Chinese-GSD and Chinese-PUD, label case/mark
+- Chinese-GSD and Chinese-PUD, label compound/det
+- Chinese-GSD and Chinese-PUD, label compound/nmod
+- Chinese-GSD and Chinese-PUD, label det/nmod
+- Chinese-GSD and Chinese-PUD, label mark/nsubj
+- Chinese-GSD and Chinese-PUD, tag ADJ/NUM
+- Chinese-GSD and Chinese-PUD, tag ADP/NOUN
+- Chinese-GSD and Chinese-PUD, tag ADP/SCONJ
+- Chinese-GSD and Chinese-PUD, tag AUX/VERB
+- Chinese-GSD, lacks feature Foreign
+- Chinese-GSD, lacks feature NounType
+- Chinese-GSD, lacks relation dep
+- Chinese-GSD, lacks subtype case:loc
+- Chinese-GSD, lacks subtype compound:dir
+- Chinese-GSD, lacks subtype compound:vo
+- Chinese-GSD, lacks subtype compound:vv
+- Chinese-GSD, lacks subtype discourse:sp
+- Chinese-GSD, lacks subtype mark:adv
+- Chinese-GSD, lacks subtype mark:prt
+- Chinese-GSD, lacks subtype mark:rel
+- Chinese-GSD, lacks subtype obl:tmod
+- Chinese-GSD, lacks tag INTJ
+- Chinese-GSD, lacks tag SCONJ
+- Chinese-GSDSimp and Chinese-HK, attachment acl/ccomp
+- Chinese-GSDSimp and Chinese-HK, attachment case/discourse
+- Chinese-GSDSimp and Chinese-HK, attachment compound/mark
+- Chinese-GSDSimp and Chinese-HK, attachment nsubj/obj
+- Chinese-GSDSimp and Chinese-HK, attachment punct
+- Chinese-GSDSimp and Chinese-HK, direction clf/nummod
+- Chinese-GSDSimp and Chinese-HK, direction compound/obj
+- Chinese-GSDSimp and Chinese-HK, label acl/case
+- Chinese-GSDSimp and Chinese-HK, label acl/parataxis
+- Chinese-GSDSimp and Chinese-HK, label advmod/mark
+- Chinese-GSDSimp and Chinese-HK, label case/discourse
+- Chinese-GSDSimp and Chinese-HK, label case/mark
+- Chinese-GSDSimp and Chinese-HK, label compound/nmod
+- Chinese-GSDSimp and Chinese-HK, label compound/parataxis
+- Chinese-GSDSimp and Chinese-HK, label conj/mark
+- Chinese-GSDSimp and Chinese-HK, tag ADJ/DET
+- Chinese-GSDSimp and Chinese-HK, tag ADJ/NUM
+- Chinese-GSDSimp and Chinese-HK, tag ADP/SCONJ
+- Chinese-GSDSimp and Chinese-HK, tag ADV/NOUN
+- Chinese-GSDSimp and Chinese-PUD, attachment aux/case
+- Chinese-GSDSimp and Chinese-PUD, attachment mark
+- Chinese-GSDSimp and Chinese-PUD, attachment nmod
+- Chinese-GSDSimp and Chinese-PUD, attachment punct
+- Chinese-GSDSimp and Chinese-PUD, direction aux/compound
+- Chinese-GSDSimp and Chinese-PUD, label acl/case
+- Chinese-GSDSimp and Chinese-PUD, label advcl/dep
+- Chinese-GSDSimp and Chinese-PUD, label advmod/mark
+- Chinese-GSDSimp and Chinese-PUD, label case/mark
+- Chinese-GSDSimp and Chinese-PUD, label compound/det
+- Chinese-GSDSimp and Chinese-PUD, label compound/nmod
+- Chinese-GSDSimp and Chinese-PUD, label det/nmod
+- Chinese-GSDSimp and Chinese-PUD, label mark/nsubj
+- Chinese-GSDSimp and Chinese-PUD, tag ADJ/NUM
+- Chinese-GSDSimp and Chinese-PUD, tag ADP/NOUN
+- Chinese-GSDSimp and Chinese-PUD, tag AUX/VERB
+- Chinese-GSDSimp, lacks feature Foreign
+- Chinese-GSDSimp, lacks feature NounType
+- Chinese-GSDSimp, lacks relation dep
+- Chinese-GSDSimp, lacks subtype case:loc
+- Chinese-GSDSimp, lacks subtype compound:dir
+- Chinese-GSDSimp, lacks subtype compound:vo
+- Chinese-GSDSimp, lacks subtype compound:vv
+- Chinese-GSDSimp, lacks subtype discourse:sp
+- Chinese-GSDSimp, lacks subtype mark:adv
+- Chinese-GSDSimp, lacks subtype mark:prt
+- Chinese-GSDSimp, lacks subtype mark:rel
+- Chinese-GSDSimp, lacks subtype obl:tmod
+- Chinese-GSDSimp, lacks tag INTJ
+- Chinese-GSDSimp, lacks tag SCONJ
+- Chinese-HK and Chinese-PUD, attachment ccomp
+- Chinese-HK and Chinese-PUD, attachment nsubj/obj
+- Chinese-HK and Chinese-PUD, direction acl/nsubj
+- Chinese-HK and Chinese-PUD, direction clf/det
+- Chinese-HK and Chinese-PUD, direction clf/nummod
+- Chinese-HK and Chinese-PUD, label advcl/dep
+- Chinese-HK and Chinese-PUD, label compound/xcomp
+- Chinese-HK and Chinese-PUD, label conj/mark
+- Chinese-HK and Chinese-PUD, tag ADP/ADV
+- Chinese-HK and Chinese-PUD, tag ADP/SCONJ
+- Chinese-HK and Chinese-PUD, tag ADV/NOUN
+- Chinese-HK and Chinese-PUD, tag ADV/SCONJ
+- Chinese-HK and Chinese-PUD, tag AUX/DET
+- Chinese-HK and Chinese-PUD, tag AUX/PART
+- Chinese-HK and Chinese-PUD, tag DET/NUM
+- Chinese-HK, lacks empty column LEMMA
+- Chinese-HK, lacks empty column XPOS
+- Chinese-HK, lacks feature Aspect
+- Chinese-HK, lacks feature Case
+- Chinese-HK, lacks feature Foreign
+- Chinese-HK, lacks feature NumType
+- Chinese-HK, lacks feature Person
+- Chinese-HK, lacks feature Voice
+- Chinese-HK, lacks relation dep
+- Chinese-HK, lacks subtype acl:relcl
+- Chinese-HK, lacks subtype case:aspect
+- Chinese-HK, lacks subtype case:dec
+- Chinese-HK, lacks subtype case:pref
+- Chinese-HK, lacks subtype flat:name
+- Chinese-HK, lacks subtype mark:prt
+- Chinese-HK, lacks subtype mark:relcl
+- Chinese-HK, lacks tag X
+- Chinese-PUD, lacks empty column LEMMA
+- Chinese-PUD, lacks feature NounType
+- Chinese-PUD, lacks subtype case:aspect
+- Chinese-PUD, lacks subtype case:dec
+- Chinese-PUD, lacks subtype case:pref
+- Chinese-PUD, lacks subtype compound:dir
+- Chinese-PUD, lacks subtype compound:vo
+- Chinese-PUD, lacks subtype compound:vv
+- Chinese-PUD, lacks subtype flat:foreign
+- Chinese-PUD, lacks subtype mark:rel
+- Chinese-PUD, lacks subtype nmod:tmod
+- Chinese-PUD, lacks tag INTJ
+- English, mbd acl
+- English, mbd case
+- English, mbd ccomp
+- English, mbd compound
+- English, mbd nmod
+- English, mbd nummod
+- English-ESL and English-EWT, attachment case
+- English-ESL and English-EWT, tag CCONJ/PUNCT
+- English-ESL and English-EWT, tag DET/PRON
+- English-ESL and English-EWT, tag VERB/X
+- English-ESL and English-GUM, attachment case
+- English-ESL and English-GUM, label advcl/ccomp
+- English-ESL and English-GUM, label conj/fixed
+- English-ESL and English-GUM, label dep/obl
+- English-ESL and English-GUM, label det/nmod
+- English-ESL and English-GUM, label nmod/obl
+- English-ESL and English-GUM, tag ADV/SCONJ
+- English-ESL and English-GUM, tag DET/NOUN
+- English-ESL and English-GUM, tag DET/PRON
+- English-ESL and English-GUM, tag DET/PROPN
+- English-ESL and English-LinES, attachment case
+- English-ESL and English-LinES, label dislocated/nsubj
+- English-ESL and English-LinES, tag DET/NOUN
+- English-ESL and English-LinES, tag DET/PRON
+- English-ESL and English-LinES, tag DET/PROPN
+- English-ESL and English-LinES, tag NOUN/PROPN
+- English-ESL and English-PUD, label det/nmod
+- English-ESL and English-ParTUT, direction acl/obj
+- English-ESL and English-ParTUT, label compound/nmod
+- English-ESL and English-Pronouns, attachment case
+- English-ESL and English-Pronouns, tag NOUN/PRON
+- English-ESL, lacks empty column FEATS
+- English-ESL, lacks empty column FORM
+- English-ESL, lacks empty column LEMMA
+- English-ESL, lacks relation dep
+- English-ESL, lacks subtype nmod:tmod
+- English-EWT and English-GUM, attachment case
+- English-EWT and English-GUM, attachment obj
+- English-EWT and English-GUM, attachment punct
+- English-EWT and English-GUM, direction compound/flat
+- English-EWT and English-GUM, direction compound/nummod
+- English-EWT and English-GUM, label amod/compound
+- English-EWT and English-GUM, label dep/nmod
+- English-EWT and English-GUM, label dep/nummod
+- English-EWT and English-GUM, label dep/obj
+- English-EWT and English-GUM, label list/nmod
+- English-EWT and English-GUM, label nmod/obl
+- English-EWT and English-GUM, label parataxis/xcomp
+- English-EWT and English-GUM, lemmas
+- English-EWT and English-GUM, tag ADJ/ADP
+- English-EWT and English-GUM, tag ADJ/ADV
+- English-EWT and English-GUM, tag ADP/SCONJ
+- English-EWT and English-GUM, tag ADV/SCONJ
+- English-EWT and English-GUM, tag DET/NOUN
+- English-EWT and English-GUM, tag NOUN/PRON
+- English-EWT and English-GUM, tag NUM/X
+- English-EWT and English-LinES, attachment case/fixed
+- English-EWT and English-LinES, attachment case/mark
+- English-EWT and English-LinES, attachment det
+- English-EWT and English-LinES, attachment fixed/mark
+- English-EWT and English-LinES, attachment punct
+- English-EWT and English-LinES, direction case/obl
+- English-EWT and English-LinES, direction compound/flat
+- English-EWT and English-LinES, direction det/fixed
+- English-EWT and English-LinES, direction flat/nmod
+- English-EWT and English-LinES, label amod/compound
+- English-EWT and English-LinES, label det/nsubj
+- English-EWT and English-LinES, label discourse/nummod
+- English-EWT and English-LinES, label expl/nmod
+- English-EWT and English-LinES, label nmod/obl
+- English-EWT and English-LinES, lemmas
+- English-EWT and English-LinES, tag ADJ/DET
+- English-EWT and English-LinES, tag ADP/VERB
+- English-EWT and English-LinES, tag ADV/CCONJ
+- English-EWT and English-LinES, tag ADV/SCONJ
+- English-EWT and English-LinES, tag AUX/VERB
+- English-EWT and English-LinES, tag DET/NOUN
+- English-EWT and English-LinES, tag NOUN/PRON
+- English-EWT and English-LinES, tag NOUN/PROPN
+- English-EWT and English-PUD, label advmod/mark
+- English-EWT and English-PUD, lemmas
+- English-EWT and English-PUD, tag NOUN/PRON
+- English-EWT and English-ParTUT, attachment flat/nummod
+- English-EWT and English-ParTUT, attachment punct
+- English-EWT and English-ParTUT, direction compound/flat
+- English-EWT and English-ParTUT, label acl/amod
+- English-EWT and English-ParTUT, label advmod/obl
+- English-EWT and English-ParTUT, label amod/det
+- English-EWT and English-ParTUT, label compound/nmod
+- English-EWT and English-ParTUT, label flat/nmod
+- English-EWT and English-ParTUT, label list/nmod
+- English-EWT and English-ParTUT, label obl/parataxis
+- English-EWT and English-ParTUT, lemmas
+- English-EWT and English-ParTUT, tag ADV/SCONJ
+- English-EWT and English-ParTUT, tag DET/PRON
+- English-EWT and English-ParTUT, tag NOUN/PRON
+- English-EWT and English-ParTUT, tag NOUN/PROPN
+- English-EWT and English-Pronouns, attachment advmod
+- English-EWT and English-Pronouns, attachment case
+- English-EWT and English-Pronouns, attachment punct
+- English-EWT and English-Pronouns, label nmod/nsubj
+- English-EWT and English-Pronouns, lemmas
+- English-EWT, lacks feature Polarity
+- English-EWT, lacks feature value Case=Gen
+- English-EWT, lacks feature value Mood=Sub
+- English-EWT, lacks feature value PronType=Ind
+- English-EWT, lacks feature value PronType=Tot
+- English-GUM and English-LinES, attachment amod
+- English-GUM and English-LinES, attachment aux
+- English-GUM and English-LinES, attachment case/fixed
+- English-GUM and English-LinES, attachment case/mark
+- English-GUM and English-LinES, attachment fixed/mark
+- English-GUM and English-LinES, attachment punct
+- English-GUM and English-LinES, direction amod/flat
+- English-GUM and English-LinES, label case/mark
+- English-GUM and English-LinES, label dislocated/nsubj
+- English-GUM and English-LinES, label nmod/nummod
+- English-GUM and English-LinES, label nmod/obl
+- English-GUM and English-LinES, lemmas
+- English-GUM and English-LinES, tag ADJ/DET
+- English-GUM and English-LinES, tag ADP/SCONJ
+- English-GUM and English-LinES, tag ADV/CCONJ
+- English-GUM and English-LinES, tag ADV/SCONJ
+- English-GUM and English-LinES, tag DET/PRON
+- English-GUM and English-LinES, tag NOUN/PRON
+- English-GUM and English-LinES, tag NOUN/PROPN
+- English-GUM and English-PUD, attachment punct
+- English-GUM and English-PUD, lemmas
+- English-GUM and English-PUD, tag ADJ/ADP
+- English-GUM and English-PUD, tag ADV/SCONJ
+- English-GUM and English-ParTUT, attachment case/punct
+- English-GUM and English-ParTUT, attachment punct
+- English-GUM and English-ParTUT, direction amod/flat
+- English-GUM and English-ParTUT, direction compound/flat
+- English-GUM and English-ParTUT, label acl/amod
+- English-GUM and English-ParTUT, label advmod/obl
+- English-GUM and English-ParTUT, label amod/case
+- English-GUM and English-ParTUT, label appos/nmod
+- English-GUM and English-ParTUT, label case/mark
+- English-GUM and English-ParTUT, label compound/nmod
+- English-GUM and English-ParTUT, label dep/nummod
+- English-GUM and English-ParTUT, label expl/nsubj
+- English-GUM and English-ParTUT, label flat/nmod
+- English-GUM and English-ParTUT, label nmod/obl
+- English-GUM and English-ParTUT, lemmas
+- English-GUM and English-ParTUT, tag ADP/SCONJ
+- English-GUM and English-ParTUT, tag ADV/SCONJ
+- English-GUM and English-ParTUT, tag DET/PRON
+- English-GUM and English-ParTUT, tag NOUN/PRON
+- English-GUM and English-ParTUT, tag NOUN/PROPN
+- English-GUM and English-ParTUT, tag PUNCT/SYM
+- English-GUM and English-Pronouns, attachment case
+- English-GUM and English-Pronouns, attachment punct
+- English-GUM and English-Pronouns, label case/compound
+- English-GUM and English-Pronouns, label nmod/nsubj
+- English-GUM and English-Pronouns, lemmas
+- English-GUM, lacks feature Abbr
+- English-GUM, lacks feature Foreign
+- English-GUM, lacks feature Typo
+- English-GUM, lacks feature Voice
+- English-GUM, lacks feature value Case=Gen
+- English-GUM, lacks feature value PronType=Ind
+- English-GUM, lacks feature value PronType=Tot
+- English-GUM, lacks subtype flat:foreign
+- English-LinES and English-PUD, attachment punct
+- English-LinES and English-PUD, direction appos/nmod
+- English-LinES and English-PUD, lemmas
+- English-LinES and English-PUD, tag ADP/ADV
+- English-LinES and English-PUD, tag ADV/SCONJ
+- English-LinES and English-PUD, tag NOUN/PRON
+- English-LinES and English-ParTUT, attachment case/fixed
+- English-LinES and English-ParTUT, direction amod/flat
+- English-LinES and English-ParTUT, direction case/obl
+- English-LinES and English-ParTUT, direction flat/nmod
+- English-LinES and English-ParTUT, direction nmod
+- English-LinES and English-ParTUT, label acl/advcl
+- English-LinES and English-ParTUT, label amod/det
+- English-LinES and English-ParTUT, label compound/nmod
+- English-LinES and English-ParTUT, label discourse/nummod
+- English-LinES and English-ParTUT, label nmod/obl
+- English-LinES and English-ParTUT, label nmod/vocative
+- English-LinES and English-ParTUT, lemmas
+- English-LinES and English-ParTUT, tag ADJ/DET
+- English-LinES and English-ParTUT, tag DET/PRON
+- English-LinES and English-Pronouns, attachment advmod
+- English-LinES and English-Pronouns, attachment case
+- English-LinES and English-Pronouns, label nmod/nsubj
+- English-LinES, lacks feature Abbr
+- English-LinES, lacks feature Foreign
+- English-LinES, lacks feature Polarity
+- English-LinES, lacks feature Typo
+- English-LinES, lacks feature value VerbForm=Ger
+- English-LinES, lacks relation goeswith
+- English-LinES, lacks relation list
+- English-LinES, lacks subtype cc:preconj
+- English-LinES, lacks subtype det:predet
+- English-LinES, lacks subtype nmod:npmod
+- English-LinES, lacks subtype nmod:tmod
+- English-LinES, lacks subtype obl:npmod
+- English-LinES, lacks subtype obl:tmod
+- English-PUD and English-ParTUT, attachment nummod
+- English-PUD and English-ParTUT, attachment punct
+- English-PUD and English-ParTUT, direction compound/flat
+- English-PUD and English-ParTUT, label acl/amod
+- English-PUD and English-ParTUT, label amod/case
+- English-PUD and English-ParTUT, label compound/nmod
+- English-PUD and English-ParTUT, lemmas
+- English-PUD and English-ParTUT, tag ADV/SCONJ
+- English-PUD and English-ParTUT, tag DET/PRON
+- English-PUD and English-Pronouns, attachment case
+- English-PUD and English-Pronouns, label case/compound
+- English-PUD and English-Pronouns, label nmod/nsubj
+- English-PUD, lacks feature Voice
+- English-PUD, lacks feature value Mood=Imp
+- English-PUD, lacks feature value PronType=Ind
+- English-PUD, lacks relation list
+- English-ParTUT and English-Pronouns, attachment case
+- English-ParTUT and English-Pronouns, lemmas
+- English-ParTUT and English-Pronouns, tag DET/PRON
+- English-ParTUT, lacks feature Case
+- English-ParTUT, lacks feature Reflex
+- English-ParTUT, lacks feature Typo
+- English-ParTUT, lacks feature Voice
+- English-ParTUT, lacks feature value Gender=Neut
+- English-ParTUT, lacks relation list
+- English-ParTUT, lacks subtype obl:npmod
+- English-ParTUT, lacks subtype obl:tmod
+- English-Pronouns, lacks feature value Case=Acc
+- English-Pronouns, lacks feature value Definite=Ind
+- English-Pronouns, lacks feature value PronType=Dem
+- English-Pronouns, lacks relation compound
+- English-Pronouns, lacks tag PROPN
+- Finnish, mbd nmod
+- Finnish, mbd punct
+- Finnish-FTB and Finnish-PUD, attachment punct
+- Finnish-FTB and Finnish-PUD, direction case/nmod
+- Finnish-FTB and Finnish-PUD, label advmod/mark
+- Finnish-FTB and Finnish-PUD, label compound/nummod
+- Finnish-FTB and Finnish-PUD, label det/nmod
+- Finnish-FTB and Finnish-PUD, label expl/obl
+- Finnish-FTB and Finnish-PUD, label nmod/obl
+- Finnish-FTB and Finnish-PUD, lemmas
+- Finnish-FTB and Finnish-PUD, tag ADV/PART
+- Finnish-FTB and Finnish-PUD, tag DET/PRON
+- Finnish-FTB and Finnish-TDT, attachment punct
+- Finnish-FTB and Finnish-TDT, direction aux/xcomp
+- Finnish-FTB and Finnish-TDT, direction case/nmod
+- Finnish-FTB and Finnish-TDT, label advcl/parataxis
+- Finnish-FTB and Finnish-TDT, label appos/nmod
+- Finnish-FTB and Finnish-TDT, label compound/nummod
+- Finnish-FTB and Finnish-TDT, label det/nmod
+- Finnish-FTB and Finnish-TDT, label expl/obl
+- Finnish-FTB and Finnish-TDT, label nmod/obl
+- Finnish-FTB and Finnish-TDT, label nmod/xcomp
+- Finnish-FTB and Finnish-TDT, lemmas
+- Finnish-FTB and Finnish-TDT, tag ADJ/DET
+- Finnish-FTB and Finnish-TDT, tag ADP/NOUN
+- Finnish-FTB and Finnish-TDT, tag ADV/PART
+- Finnish-FTB and Finnish-TDT, tag ADV/PRON
+- Finnish-FTB and Finnish-TDT, tag DET/PRON
+- Finnish-FTB and Finnish-TDT, tag PART/SCONJ
+- Finnish-FTB, lacks feature AdpType
+- Finnish-FTB, lacks feature Derivation
+- Finnish-FTB, lacks feature Typo
+- Finnish-FTB, lacks feature value Degree=Pos
+- Finnish-FTB, lacks feature value Person=0
+- Finnish-FTB, lacks relation appos
+- Finnish-FTB, lacks relation obl
+- Finnish-FTB, lacks relation orphan
+- Finnish-FTB, lacks relation parataxis
+- Finnish-FTB, lacks subtype acl:relcl
+- Finnish-FTB, lacks subtype aux:pass
+- Finnish-FTB, lacks subtype cop:own
+- Finnish-FTB, lacks subtype flat:name
+- Finnish-FTB, lacks subtype nmod:poss
+- Finnish-PUD, lacks empty column XPOS
+- Finnish-PUD, lacks feature PunctSide
+- Finnish-PUD, lacks feature Typo
+- Finnish-PUD, lacks feature value Case=Lat
+- Finnish-PUD, lacks relation dep
+- Finnish-PUD, lacks relation expl
+- Finnish-PUD, lacks tag DET
+- Finnish-PUD, lacks tag PART
+- Finnish-TDT, lacks feature PunctSide
+- Finnish-TDT, lacks feature value Case=Lat
+- Finnish-TDT, lacks relation dep
+- Finnish-TDT, lacks relation expl
+- Finnish-TDT, lacks tag DET
+- Finnish-TDT, lacks tag PART
+- French, mbd advmod
+- French, mbd appos
+- French, mbd csubj
+- French, mbd nmod
+- French, mbd nsubj
+- French, mbd nummod
+- French, mbd obj
+- French, mbd obl
+- French-FQB and French-FTB, attachment fixed
+- French-FQB and French-FTB, direction aux/xcomp
+- French-FQB and French-FTB, direction det/fixed
+- French-FQB and French-FTB, label advmod/obj
+- French-FQB and French-FTB, label advmod/obl
+- French-FQB and French-FTB, label amod/fixed
+- French-FQB and French-FTB, label appos/flat
+- French-FQB and French-FTB, label aux/cop
+- French-FQB and French-FTB, label dep/expl
+- French-FQB and French-FTB, label dislocated/nmod
+- French-FQB and French-FTB, label fixed/flat
+- French-FQB and French-FTB, label fixed/nmod
+- French-FQB and French-FTB, label fixed/punct
+- French-FQB and French-FTB, label nsubj/obj
+- French-FQB and French-FTB, label nsubj/obl
+- French-FQB and French-FTB, label nummod/obl
+- French-FQB and French-FTB, tag AUX/VERB
+- French-FQB and French-FTB, tag DET/NUM
+- French-FQB and French-GSD, attachment case/fixed
+- French-FQB and French-GSD, attachment punct
+- French-FQB and French-GSD, label advmod/obl
+- French-FQB and French-GSD, label appos/nmod
+- French-FQB and French-GSD, label expl/nsubj
+- French-FQB and French-GSD, label nsubj/obj
+- French-FQB and French-GSD, label nsubj/obl
+- French-FQB and French-GSD, lemmas
+- French-FQB and French-GSD, tag ADV/SCONJ
+- French-FQB and French-GSD, tag ADV/VERB
+- French-FQB and French-PUD, attachment det
+- French-FQB and French-PUD, label appos/nmod
+- French-FQB and French-PUD, label case/mark
+- French-FQB and French-PUD, label expl/obj
+- French-FQB and French-PUD, label nsubj/obj
+- French-FQB and French-PUD, tag ADP/PRON
+- French-FQB and French-ParTUT, lemmas
+- French-FQB and French-ParTUT, tag ADV/PART
+- French-FQB and French-Sequoia, label appos/nmod
+- French-FQB and French-Sequoia, label nsubj/obj
+- French-FQB and French-Sequoia, lemmas
+- French-FQB and French-Spoken, attachment case/fixed
+- French-FQB and French-Spoken, label acl/dep
+- French-FQB and French-Spoken, label amod/nmod
+- French-FQB and French-Spoken, label appos/nmod
+- French-FQB and French-Spoken, label compound/nmod
+- French-FQB and French-Spoken, label dep/expl
+- French-FQB and French-Spoken, label dep/fixed
+- French-FQB and French-Spoken, lemmas
+- French-FQB and French-Spoken, tag ADV/PRON
+- French-FQB and French-Spoken, tag DET/PRON
+- French-FQB and French-Spoken, tag NOUN/PROPN
+- French-FQB, lacks empty column XPOS
+- French-FQB, lacks feature Foreign
+- French-FQB, lacks feature Number[psor]
+- French-FQB, lacks feature value PronType=Ind
+- French-FQB, lacks feature value PronType=Tot
+- French-FQB, lacks feature value VerbForm=Ger
+- French-FQB, lacks relation compound
+- French-FQB, lacks relation discourse
+- French-FQB, lacks relation reparandum
+- French-FQB, lacks subtype expl:pass
+- French-FQB, lacks subtype nmod:appos
+- French-FTB and French-GSD, attachment fixed
+- French-FTB and French-GSD, attachment nmod
+- French-FTB and French-GSD, attachment punct
+- French-FTB and French-GSD, direction aux/xcomp
+- French-FTB and French-GSD, direction det/fixed
+- French-FTB and French-GSD, label amod/fixed
+- French-FTB and French-GSD, label appos/fixed
+- French-FTB and French-GSD, label aux/cop
+- French-FTB and French-GSD, label conj/fixed
+- French-FTB and French-GSD, label fixed/flat
+- French-FTB and French-GSD, label fixed/punct
+- French-FTB and French-GSD, label nmod/nummod
+- French-FTB and French-GSD, label nummod/obl
+- French-FTB and French-GSD, lemmas
+- French-FTB and French-GSD, tag ADV/CCONJ
+- French-FTB and French-GSD, tag AUX/VERB
+- French-FTB and French-GSD, tag DET/NUM
+- French-FTB and French-PUD, attachment fixed
+- French-FTB and French-PUD, direction aux/xcomp
+- French-FTB and French-PUD, label amod/fixed
+- French-FTB and French-PUD, label appos/fixed
+- French-FTB and French-PUD, label aux/cop
+- French-FTB and French-PUD, label case/mark
+- French-FTB and French-PUD, label fixed/flat
+- French-FTB and French-PUD, label fixed/punct
+- French-FTB and French-PUD, label nmod/nummod
+- French-FTB and French-PUD, label nummod/obl
+- French-FTB and French-PUD, tag AUX/VERB
+- French-FTB and French-PUD, tag DET/NUM
+- French-FTB and French-ParTUT, attachment fixed
+- French-FTB and French-ParTUT, attachment punct
+- French-FTB and French-ParTUT, direction aux/xcomp
+- French-FTB and French-ParTUT, label amod/fixed
+- French-FTB and French-ParTUT, label compound/nmod
+- French-FTB and French-ParTUT, label conj/fixed
+- French-FTB and French-ParTUT, label conj/parataxis
+- French-FTB and French-ParTUT, label fixed/punct
+- French-FTB and French-ParTUT, label nsubj/vocative
+- French-FTB and French-ParTUT, lemmas
+- French-FTB and French-ParTUT, tag AUX/VERB
+- French-FTB and French-ParTUT, tag DET/NUM
+- French-FTB and French-ParTUT, tag NOUN/PROPN
+- French-FTB and French-ParTUT, tag NUM/PROPN
+- French-FTB and French-Sequoia, attachment advmod
+- French-FTB and French-Sequoia, attachment case
+- French-FTB and French-Sequoia, attachment nmod
+- French-FTB and French-Sequoia, attachment nsubj
+- French-FTB and French-Sequoia, direction aux/xcomp
+- French-FTB and French-Sequoia, direction det/fixed
+- French-FTB and French-Sequoia, label amod/fixed
+- French-FTB and French-Sequoia, label appos/fixed
+- French-FTB and French-Sequoia, label appos/flat
+- French-FTB and French-Sequoia, label aux/cop
+- French-FTB and French-Sequoia, label conj/fixed
+- French-FTB and French-Sequoia, label fixed/flat
+- French-FTB and French-Sequoia, label fixed/punct
+- French-FTB and French-Sequoia, label nmod/nummod
+- French-FTB and French-Sequoia, label nummod/obl
+- French-FTB and French-Sequoia, tag AUX/VERB
+- French-FTB and French-Sequoia, tag DET/NUM
+- French-FTB and French-Spoken, attachment fixed
+- French-FTB and French-Spoken, direction aux/xcomp
+- French-FTB and French-Spoken, direction case/fixed
+- French-FTB and French-Spoken, direction fixed/reparandum
+- French-FTB and French-Spoken, label acl/dep
+- French-FTB and French-Spoken, label acl/discourse
+- French-FTB and French-Spoken, label advmod/dep
+- French-FTB and French-Spoken, label advmod/discourse
+- French-FTB and French-Spoken, label advmod/fixed
+- French-FTB and French-Spoken, label amod/fixed
+- French-FTB and French-Spoken, label appos/nmod
+- French-FTB and French-Spoken, label aux/cop
+- French-FTB and French-Spoken, label aux/reparandum
+- French-FTB and French-Spoken, label compound/nmod
+- French-FTB and French-Spoken, label det/nummod
+- French-FTB and French-Spoken, label dislocated/expl
+- French-FTB and French-Spoken, label dislocated/nsubj
+- French-FTB and French-Spoken, label expl/nsubj
+- French-FTB and French-Spoken, label fixed/flat
+- French-FTB and French-Spoken, label nsubj/reparandum
+- French-FTB and French-Spoken, label nummod/obl
+- French-FTB and French-Spoken, tag AUX/VERB
+- French-FTB and French-Spoken, tag NUM/PRON
+- French-FTB and French-Spoken, theta
+- French-FTB, lacks empty column XPOS
+- French-FTB, lacks feature Foreign
+- French-FTB, lacks feature Number[psor]
+- French-FTB, lacks feature value PronType=Ind
+- French-FTB, lacks feature value PronType=Neg
+- French-FTB, lacks feature value PronType=Tot
+- French-FTB, lacks feature value VerbForm=Ger
+- French-FTB, lacks relation compound
+- French-FTB, lacks relation discourse
+- French-FTB, lacks relation dislocated
+- French-FTB, lacks relation reparandum
+- French-FTB, lacks relation vocative
+- French-FTB, lacks subtype advcl:cleft
+- French-FTB, lacks subtype aux:tense
+- French-FTB, lacks subtype expl:comp
+- French-FTB, lacks subtype expl:pass
+- French-FTB, lacks subtype expl:subj
+- French-FTB, lacks subtype flat:foreign
+- French-FTB, lacks subtype nmod:appos
+- French-FTB, lacks subtype nsubj:pass
+- French-FTB, lacks subtype obj:lvc
+- French-FTB, lacks subtype obl:agent
+- French-FTB, lacks subtype obl:arg
+- French-FTB, lacks subtype obl:mod
+- French-FTB, lacks subtype parataxis:parenth
+- French-FTB, lacks tag SYM
+- French-GSD and French-PUD, attachment fixed/mark
+- French-GSD and French-PUD, label acl/xcomp
+- French-GSD and French-PUD, label amod/det
+- French-GSD and French-PUD, label appos/nmod
+- French-GSD and French-PUD, label case/mark
+- French-GSD and French-PUD, label cc/discourse
+- French-GSD and French-PUD, label nmod/nummod
+- French-GSD and French-PUD, tag ADJ/DET
+- French-GSD and French-PUD, tag ADP/ADV
+- French-GSD and French-PUD, tag ADP/PRON
+- French-GSD and French-PUD, tag ADP/SCONJ
+- French-GSD and French-ParTUT, attachment case/fixed
+- French-GSD and French-ParTUT, attachment fixed/mark
+- French-GSD and French-ParTUT, direction det/fixed
+- French-GSD and French-ParTUT, label appos/nmod
+- French-GSD and French-ParTUT, label flat/nmod
+- French-GSD and French-ParTUT, label nmod/nummod
+- French-GSD and French-ParTUT, label nummod/obl
+- French-GSD and French-ParTUT, lemmas
+- French-GSD and French-ParTUT, tag ADJ/DET
+- French-GSD and French-ParTUT, tag ADP/ADV
+- French-GSD and French-ParTUT, tag ADV/PART
+- French-GSD and French-ParTUT, tag ADV/PRON
+- French-GSD and French-ParTUT, tag AUX/VERB
+- French-GSD and French-ParTUT, tag PUNCT/SYM
+- French-GSD and French-Sequoia, attachment advmod
+- French-GSD and French-Sequoia, attachment punct
+- French-GSD and French-Sequoia, direction case/fixed
+- French-GSD and French-Sequoia, label appos/nmod
+- French-GSD and French-Sequoia, label nmod/nummod
+- French-GSD and French-Sequoia, lemmas
+- French-GSD and French-Sequoia, tag ADP/ADV
+- French-GSD and French-Sequoia, tag ADV/CCONJ
+- French-GSD and French-Sequoia, tag ADV/PRON
+- French-GSD and French-Sequoia, tag ADV/SCONJ
+- French-GSD and French-Sequoia, tag NOUN/SYM
+- French-GSD and French-Spoken, attachment dep
+- French-GSD and French-Spoken, attachment discourse
+- French-GSD and French-Spoken, attachment nsubj
+- French-GSD and French-Spoken, attachment reparandum
+- French-GSD and French-Spoken, direction case/fixed
+- French-GSD and French-Spoken, direction det/fixed
+- French-GSD and French-Spoken, label acl/dep
+- French-GSD and French-Spoken, label advmod/dep
+- French-GSD and French-Spoken, label amod/nmod
+- French-GSD and French-Spoken, label appos/nmod
+- French-GSD and French-Spoken, label compound/nmod
+- French-GSD and French-Spoken, label dep/expl
+- French-GSD and French-Spoken, label discourse/mark
+- French-GSD and French-Spoken, label dislocated/nsubj
+- French-GSD and French-Spoken, label expl/iobj
+- French-GSD and French-Spoken, lemmas
+- French-GSD and French-Spoken, tag ADJ/DET
+- French-GSD and French-Spoken, tag ADJ/PRON
+- French-GSD and French-Spoken, tag ADP/ADV
+- French-GSD and French-Spoken, tag ADV/CCONJ
+- French-GSD and French-Spoken, tag ADV/PRON
+- French-GSD and French-Spoken, tag ADV/SCONJ
+- French-GSD and French-Spoken, tag DET/PRON
+- French-GSD, lacks empty column XPOS
+- French-GSD, lacks feature Number[psor]
+- French-GSD, lacks feature Voice
+- French-GSD, lacks feature value PronType=Ind
+- French-GSD, lacks feature value PronType=Tot
+- French-GSD, lacks feature value VerbForm=Ger
+- French-GSD, lacks relation compound
+- French-GSD, lacks subtype nmod:appos
+- French-GSD, lacks subtype parataxis:parenth
+- French-PUD and French-ParTUT, attachment nsubj
+- French-PUD and French-ParTUT, label acl/xcomp
+- French-PUD and French-ParTUT, label appos/nmod
+- French-PUD and French-ParTUT, label cc/discourse
+- French-PUD and French-ParTUT, label flat/nmod
+- French-PUD and French-ParTUT, tag ADJ/DET
+- French-PUD and French-ParTUT, tag ADP/PRON
+- French-PUD and French-ParTUT, tag ADP/SCONJ
+- French-PUD and French-ParTUT, tag ADV/PART
+- French-PUD and French-ParTUT, tag ADV/PRON
+- French-PUD and French-ParTUT, tag AUX/VERB
+- French-PUD and French-ParTUT, tag NOUN/PROPN
+- French-PUD and French-Sequoia, attachment advmod
+- French-PUD and French-Sequoia, attachment case
+- French-PUD and French-Sequoia, attachment case/fixed
+- French-PUD and French-Sequoia, attachment dep/fixed
+- French-PUD and French-Sequoia, attachment det/fixed
+- French-PUD and French-Sequoia, attachment punct
+- French-PUD and French-Sequoia, label cc/discourse
+- French-PUD and French-Sequoia, label expl/obj
+- French-PUD and French-Sequoia, tag ADJ/DET
+- French-PUD and French-Sequoia, tag ADP/PRON
+- French-PUD and French-Sequoia, tag ADP/SCONJ
+- French-PUD and French-Sequoia, tag ADV/PRON
+- French-PUD and French-Sequoia, tag ADV/SCONJ
+- French-PUD and French-Sequoia, tag NOUN/NUM
+- French-PUD and French-Sequoia, tag NOUN/PROPN
+- French-PUD and French-Sequoia, tag NOUN/SYM
+- French-PUD and French-Spoken, attachment dep
+- French-PUD and French-Spoken, direction det/fixed
+- French-PUD and French-Spoken, direction flat/nummod
+- French-PUD and French-Spoken, label acl/dep
+- French-PUD and French-Spoken, label advmod/dep
+- French-PUD and French-Spoken, label aux/cop
+- French-PUD and French-Spoken, label case/mark
+- French-PUD and French-Spoken, label dep/obj
+- French-PUD and French-Spoken, label dislocated/nsubj
+- French-PUD and French-Spoken, label expl/iobj
+- French-PUD and French-Spoken, label iobj/obj
+- French-PUD and French-Spoken, label parataxis/reparandum
+- French-PUD and French-Spoken, tag ADJ/DET
+- French-PUD and French-Spoken, tag ADJ/PRON
+- French-PUD and French-Spoken, tag ADP/PRON
+- French-PUD and French-Spoken, tag ADP/SCONJ
+- French-PUD and French-Spoken, tag ADV/NOUN
+- French-PUD and French-Spoken, tag ADV/PRON
+- French-PUD and French-Spoken, tag ADV/SCONJ
+- French-PUD and French-Spoken, tag NOUN/PRON
+- French-PUD and French-Spoken, theta
+- French-PUD, lacks feature Definite
+- French-PUD, lacks feature NumType
+- French-PUD, lacks feature Reflex
+- French-PUD, lacks feature Voice
+- French-PUD, lacks feature value PronType=Art
+- French-PUD, lacks feature value VerbForm=Fin
+- French-PUD, lacks feature value VerbForm=Inf
+- French-PUD, lacks relation reparandum
+- French-PUD, lacks subtype nmod:appos
+- French-PUD, lacks subtype obl:arg
+- French-PUD, lacks subtype parataxis:parenth
+- French-PUD, lacks tag INTJ
+- French-ParTUT and French-Sequoia, attachment case/fixed
+- French-ParTUT and French-Sequoia, attachment det
+- French-ParTUT and French-Sequoia, attachment fixed/nsubj
+- French-ParTUT and French-Sequoia, attachment nsubj
+- French-ParTUT and French-Sequoia, attachment punct
+- French-ParTUT and French-Sequoia, direction advmod/fixed
+- French-ParTUT and French-Sequoia, direction aux/xcomp
+- French-ParTUT and French-Sequoia, label compound/nmod
+- French-ParTUT and French-Sequoia, label dep/punct
+- French-ParTUT and French-Sequoia, label flat/nmod
+- French-ParTUT and French-Sequoia, label nummod/obl
+- French-ParTUT and French-Sequoia, lemmas
+- French-ParTUT and French-Sequoia, tag ADJ/DET
+- French-ParTUT and French-Sequoia, tag ADV/PART
+- French-ParTUT and French-Sequoia, tag ADV/SCONJ
+- French-ParTUT and French-Sequoia, tag AUX/VERB
+- French-ParTUT and French-Sequoia, tag NOUN/SYM
+- French-ParTUT and French-Spoken, attachment dep
+- French-ParTUT and French-Spoken, attachment det/expl
+- French-ParTUT and French-Spoken, attachment det/reparandum
+- French-ParTUT and French-Spoken, attachment nsubj
+- French-ParTUT and French-Spoken, attachment reparandum
+- French-ParTUT and French-Spoken, label acl/dep
+- French-ParTUT and French-Spoken, label advcl/reparandum
+- French-ParTUT and French-Spoken, label advmod/discourse
+- French-ParTUT and French-Spoken, label amod/det
+- French-ParTUT and French-Spoken, label csubj/xcomp
+- French-ParTUT and French-Spoken, label dep/expl
+- French-ParTUT and French-Spoken, label expl/iobj
+- French-ParTUT and French-Spoken, label iobj/obl
+- French-ParTUT and French-Spoken, lemmas
+- French-ParTUT and French-Spoken, tag ADJ/DET
+- French-ParTUT and French-Spoken, tag ADJ/PRON
+- French-ParTUT and French-Spoken, tag ADV/NOUN
+- French-ParTUT and French-Spoken, tag ADV/PART
+- French-ParTUT and French-Spoken, tag ADV/SCONJ
+- French-ParTUT and French-Spoken, tag AUX/VERB
+- French-ParTUT and French-Spoken, tag DET/PRON
+- French-ParTUT and French-Spoken, tag PRON/SCONJ
+- French-ParTUT, lacks feature Foreign
+- French-ParTUT, lacks feature Number[psor]
+- French-ParTUT, lacks feature Reflex
+- French-ParTUT, lacks feature Voice
+- French-ParTUT, lacks relation reparandum
+- French-ParTUT, lacks subtype aux:tense
+- French-ParTUT, lacks subtype expl:comp
+- French-ParTUT, lacks subtype expl:subj
+- French-ParTUT, lacks subtype nmod:appos
+- French-ParTUT, lacks subtype obl:arg
+- French-ParTUT, lacks subtype obl:mod
+- French-Sequoia and French-Spoken, attachment dep
+- French-Sequoia and French-Spoken, attachment discourse
+- French-Sequoia and French-Spoken, attachment nsubj
+- French-Sequoia and French-Spoken, attachment reparandum
+- French-Sequoia and French-Spoken, direction det/fixed
+- French-Sequoia and French-Spoken, label acl/dep
+- French-Sequoia and French-Spoken, label advcl/reparandum
+- French-Sequoia and French-Spoken, label advmod/dep
+- French-Sequoia and French-Spoken, label advmod/discourse
+- French-Sequoia and French-Spoken, label amod/det
+- French-Sequoia and French-Spoken, label amod/nmod
+- French-Sequoia and French-Spoken, label compound/nmod
+- French-Sequoia and French-Spoken, label dep/expl
+- French-Sequoia and French-Spoken, label dislocated/nsubj
+- French-Sequoia and French-Spoken, label expl/iobj
+- French-Sequoia and French-Spoken, label expl/nsubj
+- French-Sequoia and French-Spoken, label iobj/obj
+- French-Sequoia and French-Spoken, label iobj/obl
+- French-Sequoia and French-Spoken, label nsubj/reparandum
+- French-Sequoia and French-Spoken, label parataxis/xcomp
+- French-Sequoia and French-Spoken, lemmas
+- French-Sequoia and French-Spoken, tag ADJ/PRON
+- French-Sequoia and French-Spoken, tag ADV/NOUN
+- French-Sequoia and French-Spoken, tag ADV/PRON
+- French-Sequoia and French-Spoken, tag DET/PRON
+- French-Sequoia and French-Spoken, theta
+- French-Sequoia, lacks empty column XPOS
+- French-Sequoia, lacks feature Foreign
+- French-Sequoia, lacks feature Number[psor]
+- French-Sequoia, lacks feature value PronType=Ind
+- French-Sequoia, lacks feature value PronType=Tot
+- French-Sequoia, lacks feature value VerbForm=Ger
+- French-Sequoia, lacks relation compound
+- French-Sequoia, lacks relation reparandum
+- French-Sequoia, lacks subtype nmod:appos
+- French-Sequoia, lacks subtype parataxis:parenth
+- French-Spoken, lacks empty column FEATS
+- French-Spoken, lacks punctuation PUNCT
+- French-Spoken, lacks subtype aux:tense
+- French-Spoken, lacks subtype expl:comp
+- French-Spoken, lacks subtype expl:pass
+- French-Spoken, lacks subtype flat:name
+- French-Spoken, lacks tag PART
+- Galician, mbd case
+- Galician, mbd cc
+- Galician, mbd det
+- Galician, mbd mark
+- Galician, mbd nummod
+- Galician, mbd obj
+- Galician-CTG and Galician-TreeGal, attachment cc
+- Galician-CTG and Galician-TreeGal, attachment cop
+- Galician-CTG and Galician-TreeGal, attachment det
+- Galician-CTG and Galician-TreeGal, attachment fixed/mark
+- Galician-CTG and Galician-TreeGal, direction aux/xcomp
+- Galician-CTG and Galician-TreeGal, label acl/ccomp
+- Galician-CTG and Galician-TreeGal, label advmod/case
+- Galician-CTG and Galician-TreeGal, label case/mark
+- Galician-CTG and Galician-TreeGal, label cc/mark
+- Galician-CTG and Galician-TreeGal, label conj/dep
+- Galician-CTG and Galician-TreeGal, label conj/nmod
+- Galician-CTG and Galician-TreeGal, label conj/obj
+- Galician-CTG and Galician-TreeGal, label dep/expl
+- Galician-CTG and Galician-TreeGal, label det/nummod
+- Galician-CTG and Galician-TreeGal, label fixed/nmod
+- Galician-CTG and Galician-TreeGal, label iobj/nsubj
+- Galician-CTG and Galician-TreeGal, lemmas
+- Galician-CTG and Galician-TreeGal, tag ADJ/NUM
+- Galician-CTG and Galician-TreeGal, tag ADV/PART
+- Galician-CTG and Galician-TreeGal, tag ADV/PRON
+- Galician-CTG and Galician-TreeGal, tag AUX/VERB
+- Galician-CTG and Galician-TreeGal, tag CCONJ/SCONJ
+- Galician-CTG and Galician-TreeGal, tag NOUN/NUM
+- Galician-CTG and Galician-TreeGal, tag NOUN/PROPN
+- Galician-CTG and Galician-TreeGal, tag NOUN/VERB
+- Galician-CTG, lacks empty column FEATS
+- Galician-CTG, lacks relation acl
+- Galician-CTG, lacks relation appos
+- Galician-CTG, lacks relation conj
+- Galician-CTG, lacks relation csubj
+- Galician-CTG, lacks relation expl
+- Galician-CTG, lacks relation fixed
+- Galician-CTG, lacks relation parataxis
+- Galician-CTG, lacks subtype aux:pass
+- Galician-CTG, lacks subtype flat:name
+- Galician-TreeGal, lacks feature Foreign
+- Galician-TreeGal, lacks tag PART
+- German, mbd nmod
+- German-GSD and German-LIT, label advmod/compound
+- German-GSD and German-LIT, label dep/det
+- German-GSD and German-LIT, label expl/nsubj
+- German-GSD and German-LIT, label nmod/nsubj
+- German-GSD and German-LIT, label nmod/obj
+- German-GSD and German-LIT, lemmas
+- German-GSD and German-LIT, tag ADV/DET
+- German-GSD and German-LIT, tag CCONJ/SCONJ
+- German-GSD and German-LIT, tag DET/PRON
+- German-GSD and German-PUD, attachment amod/conj
+- German-GSD and German-PUD, label amod/det
+- German-GSD and German-PUD, label case/cc
+- German-GSD and German-PUD, label dep/det
+- German-GSD and German-PUD, label det/nmod
+- German-GSD and German-PUD, label expl/nsubj
+- German-GSD and German-PUD, label nmod/obl
+- German-GSD and German-PUD, tag ADJ/DET
+- German-GSD and German-PUD, tag ADP/VERB
+- German-GSD and German-PUD, tag ADV/PART
+- German-GSD and German-PUD, tag ADV/VERB
+- German-GSD and German-PUD, tag DET/PRON
+- German-GSD and German-PUD, tag NOUN/PRON
+- German-GSD, lacks feature Degree
+- German-GSD, lacks feature Gender[psor]
+- German-GSD, lacks feature Number[psor]
+- German-GSD, lacks feature Person[psor]
+- German-GSD, lacks feature value PronType=Rcp
+- German-GSD, lacks relation orphan
+- German-GSD, lacks subtype det:predet
+- German-GSD, lacks subtype flat:name
+- German-GSD, lacks subtype nmod:poss
+- German-GSD, lacks subtype obl:tmod
+- German-LIT and German-PUD, attachment conj
+- German-LIT and German-PUD, label advmod/det
+- German-LIT and German-PUD, label amod/det
+- German-LIT and German-PUD, label case/cc
+- German-LIT and German-PUD, label det/nmod
+- German-LIT and German-PUD, label nmod/nsubj
+- German-LIT and German-PUD, label nmod/obj
+- German-LIT and German-PUD, lemmas
+- German-LIT and German-PUD, tag ADV/CCONJ
+- German-LIT and German-PUD, tag ADV/PART
+- German-LIT and German-PUD, tag DET/PRON
+- German-LIT and German-PUD, tag NOUN/PRON
+- German-LIT, lacks empty column FEATS
+- German-LIT, lacks subtype acl:relcl
+- German-LIT, lacks subtype det:predet
+- German-LIT, lacks subtype flat:name
+- German-LIT, lacks subtype obl:tmod
+- German-PUD, lacks feature Poss
+- German-PUD, lacks feature Reflex
+- German-PUD, lacks feature Voice
+- German-PUD, lacks feature value PronType=Art
+- German-PUD, lacks feature value PronType=Ind
+- German-PUD, lacks subtype det:poss
+- Korean, mbd advcl
+- Korean, mbd advmod
+- Korean, mbd appos
+- Korean, mbd aux
+- Korean, mbd cc
+- Korean, mbd mark
+- Korean, mbd nmod
+- Korean, mbd nsubj
+- Korean, mbd obj
+- Korean-GSD and Korean-Kaist, attachment amod
+- Korean-GSD and Korean-Kaist, attachment compound
+- Korean-GSD and Korean-Kaist, attachment dep
+- Korean-GSD and Korean-Kaist, attachment dep/nmod
+- Korean-GSD and Korean-Kaist, attachment dep/obj
+- Korean-GSD and Korean-Kaist, attachment punct
+- Korean-GSD and Korean-Kaist, direction acl/mark
+- Korean-GSD and Korean-Kaist, direction advmod
+- Korean-GSD and Korean-Kaist, direction advmod/conj
+- Korean-GSD and Korean-Kaist, direction aux/dep
+- Korean-GSD and Korean-Kaist, direction compound/flat
+- Korean-GSD and Korean-Kaist, direction fixed/nsubj
+- Korean-GSD and Korean-Kaist, label acl/amod
+- Korean-GSD and Korean-Kaist, label advcl/ccomp
+- Korean-GSD and Korean-Kaist, label advcl/obl
+- Korean-GSD and Korean-Kaist, label advmod/cc
+- Korean-GSD and Korean-Kaist, label advmod/dislocated
+- Korean-GSD and Korean-Kaist, label advmod/iobj
+- Korean-GSD and Korean-Kaist, label advmod/mark
+- Korean-GSD and Korean-Kaist, label advmod/nmod
+- Korean-GSD and Korean-Kaist, label aux/flat
+- Korean-GSD and Korean-Kaist, label case/nsubj
+- Korean-GSD and Korean-Kaist, label case/obj
+- Korean-GSD and Korean-Kaist, label compound/det
+- Korean-GSD and Korean-Kaist, label conj/flat
+- Korean-GSD and Korean-Kaist, label det/nmod
+- Korean-GSD and Korean-Kaist, label dislocated/nsubj
+- Korean-GSD and Korean-Kaist, label mark/nsubj
+- Korean-GSD and Korean-Kaist, lemmas
+- Korean-GSD and Korean-Kaist, tag ADJ/DET
+- Korean-GSD and Korean-Kaist, tag ADJ/NOUN
+- Korean-GSD and Korean-Kaist, tag ADJ/VERB
+- Korean-GSD and Korean-Kaist, tag ADP/ADV
+- Korean-GSD and Korean-Kaist, tag ADP/NOUN
+- Korean-GSD and Korean-Kaist, tag ADP/VERB
+- Korean-GSD and Korean-Kaist, tag ADV/CCONJ
+- Korean-GSD and Korean-Kaist, tag ADV/NOUN
+- Korean-GSD and Korean-Kaist, tag ADV/SCONJ
+- Korean-GSD and Korean-Kaist, tag AUX/NOUN
+- Korean-GSD and Korean-Kaist, tag AUX/VERB
+- Korean-GSD and Korean-Kaist, tag CCONJ/NOUN
+- Korean-GSD and Korean-Kaist, tag CCONJ/VERB
+- Korean-GSD and Korean-Kaist, tag NOUN/PROPN
+- Korean-GSD and Korean-Kaist, tag NOUN/X
+- Korean-GSD and Korean-Kaist, tag SCONJ/VERB
+- Korean-GSD and Korean-PUD, attachment advmod
+- Korean-GSD and Korean-PUD, attachment punct
+- Korean-GSD and Korean-PUD, direction acl/case
+- Korean-GSD and Korean-PUD, direction acl/mark
+- Korean-GSD and Korean-PUD, direction aux/flat
+- Korean-GSD and Korean-PUD, direction compound/flat
+- Korean-GSD and Korean-PUD, direction nummod/punct
+- Korean-GSD and Korean-PUD, label acl/amod
+- Korean-GSD and Korean-PUD, label acl/dep
+- Korean-GSD and Korean-PUD, label advcl/ccomp
+- Korean-GSD and Korean-PUD, label advmod/cc
+- Korean-GSD and Korean-PUD, label advmod/det
+- Korean-GSD and Korean-PUD, label advmod/nmod
+- Korean-GSD and Korean-PUD, label advmod/nsubj
+- Korean-GSD and Korean-PUD, label amod/det
+- Korean-GSD and Korean-PUD, label aux/nsubj
+- Korean-GSD and Korean-PUD, label dep/nsubj
+- Korean-GSD and Korean-PUD, label det/nmod
+- Korean-GSD and Korean-PUD, lemmas
+- Korean-GSD and Korean-PUD, tag ADJ/ADV
+- Korean-GSD and Korean-PUD, tag ADJ/DET
+- Korean-GSD and Korean-PUD, tag ADJ/NOUN
+- Korean-GSD and Korean-PUD, tag ADJ/VERB
+- Korean-GSD and Korean-PUD, tag ADP/NOUN
+- Korean-GSD and Korean-PUD, tag ADP/PART
+- Korean-GSD and Korean-PUD, tag ADV/CCONJ
+- Korean-GSD and Korean-PUD, tag ADV/NOUN
+- Korean-GSD and Korean-PUD, tag AUX/PUNCT
+- Korean-GSD and Korean-PUD, tag AUX/VERB
+- Korean-GSD and Korean-PUD, tag CCONJ/PART
+- Korean-GSD and Korean-PUD, tag DET/NUM
+- Korean-GSD and Korean-PUD, tag NOUN/PROPN
+- Korean-GSD and Korean-PUD, tag NOUN/VERB
+- Korean-GSD and Korean-PUD, tag PART/VERB
+- Korean-GSD, lacks empty column FEATS
+- Korean-GSD, lacks relation compound
+- Korean-GSD, lacks relation dislocated
+- Korean-GSD, lacks relation goeswith
+- Korean-GSD, lacks subtype dep:prt
+- Korean-GSD, lacks subtype flat:name
+- Korean-GSD, lacks subtype nmod:poss
+- Korean-GSD, lacks subtype obl:tmod
+- Korean-GSD, lacks tag SCONJ
+- Korean-Kaist and Korean-PUD, attachment compound
+- Korean-Kaist and Korean-PUD, direction aux
+- Korean-Kaist and Korean-PUD, direction aux/conj
+- Korean-Kaist and Korean-PUD, direction fixed/nsubj
+- Korean-Kaist and Korean-PUD, direction nummod/punct
+- Korean-Kaist and Korean-PUD, label acl/advcl
+- Korean-Kaist and Korean-PUD, label acl/amod
+- Korean-Kaist and Korean-PUD, label acl/dep
+- Korean-Kaist and Korean-PUD, label acl/nmod
+- Korean-Kaist and Korean-PUD, label advmod/cc
+- Korean-Kaist and Korean-PUD, label amod/compound
+- Korean-Kaist and Korean-PUD, label amod/det
+- Korean-Kaist and Korean-PUD, label aux/ccomp
+- Korean-Kaist and Korean-PUD, label aux/obj
+- Korean-Kaist and Korean-PUD, label case/dep
+- Korean-Kaist and Korean-PUD, label ccomp/nmod
+- Korean-Kaist and Korean-PUD, label compound/csubj
+- Korean-Kaist and Korean-PUD, label dislocated/nsubj
+- Korean-Kaist and Korean-PUD, label mark/nsubj
+- Korean-Kaist and Korean-PUD, lemmas
+- Korean-Kaist and Korean-PUD, tag ADJ/DET
+- Korean-Kaist and Korean-PUD, tag ADJ/SCONJ
+- Korean-Kaist and Korean-PUD, tag ADJ/VERB
+- Korean-Kaist and Korean-PUD, tag ADP/AUX
+- Korean-Kaist and Korean-PUD, tag ADP/PART
+- Korean-Kaist and Korean-PUD, tag ADV/CCONJ
+- Korean-Kaist and Korean-PUD, tag ADV/NOUN
+- Korean-Kaist and Korean-PUD, tag ADV/SCONJ
+- Korean-Kaist and Korean-PUD, tag CCONJ/NOUN
+- Korean-Kaist and Korean-PUD, tag DET/NUM
+- Korean-Kaist and Korean-PUD, tag NOUN/PRON
+- Korean-Kaist and Korean-PUD, tag NOUN/VERB
+- Korean-Kaist and Korean-PUD, tag PROPN/X
+- Korean-Kaist and Korean-PUD, tag SCONJ/VERB
+- Korean-Kaist, lacks empty column FEATS
+- Korean-Kaist, lacks relation goeswith
+- Korean-Kaist, lacks subtype acl:relcl
+- Korean-Kaist, lacks subtype compound:lvc
+- Korean-Kaist, lacks subtype dep:prt
+- Korean-Kaist, lacks subtype det:poss
+- Korean-Kaist, lacks subtype flat:name
+- Korean-Kaist, lacks subtype nmod:poss
+- Korean-Kaist, lacks subtype nsubj:pass
+- Korean-Kaist, lacks subtype obl:tmod
+- Korean-PUD, lacks relation case
+- Korean-PUD, lacks relation dislocated
+- Korean-PUD, lacks relation mark
+- Korean-PUD, lacks relation xcomp
+- Korean-PUD, lacks subtype det:poss
+- Korean-PUD, lacks tag ADP
+- Korean-PUD, lacks tag SCONJ
+- Korean-PUD, lacks tag SYM
+- Latin, mbd advmod
+- Latin, mbd cc
+- Latin, mbd det
+- Latin, mbd mark
+- Latin, mbd nmod
+- Latin, mbd punct
+- Latin-ITTB and Latin-PROIEL, attachment advmod
+- Latin-ITTB and Latin-PROIEL, attachment amod/nmod
+- Latin-ITTB and Latin-PROIEL, attachment case/fixed
+- Latin-ITTB and Latin-PROIEL, direction advmod/nsubj
+- Latin-ITTB and Latin-PROIEL, direction amod/iobj
+- Latin-ITTB and Latin-PROIEL, label acl/conj
+- Latin-ITTB and Latin-PROIEL, label advmod/discourse
+- Latin-ITTB and Latin-PROIEL, label amod/nmod
+- Latin-ITTB and Latin-PROIEL, label case/mark
+- Latin-ITTB and Latin-PROIEL, label cc/mark
+- Latin-ITTB and Latin-PROIEL, label csubj/nsubj
+- Latin-ITTB and Latin-PROIEL, label csubj/obj
+- Latin-ITTB and Latin-PROIEL, label det/nmod
+- Latin-ITTB and Latin-PROIEL, label iobj/obj
+- Latin-ITTB and Latin-PROIEL, lemmas
+- Latin-ITTB and Latin-PROIEL, tag ADJ/ADV
+- Latin-ITTB and Latin-PROIEL, tag ADJ/NOUN
+- Latin-ITTB and Latin-PROIEL, tag ADJ/PRON
+- Latin-ITTB and Latin-PROIEL, tag ADP/ADV
+- Latin-ITTB and Latin-PROIEL, tag ADV/CCONJ
+- Latin-ITTB and Latin-PROIEL, tag ADV/SCONJ
+- Latin-ITTB and Latin-PROIEL, tag DET/PRON
+- Latin-ITTB and Latin-PROIEL, theta
+- Latin-ITTB and Latin-Perseus, attachment advmod
+- Latin-ITTB and Latin-Perseus, attachment cc
+- Latin-ITTB and Latin-Perseus, attachment nmod
+- Latin-ITTB and Latin-Perseus, attachment punct
+- Latin-ITTB and Latin-Perseus, direction acl/obj
+- Latin-ITTB and Latin-Perseus, label acl/amod
+- Latin-ITTB and Latin-Perseus, label acl/cop
+- Latin-ITTB and Latin-Perseus, label acl/nmod
+- Latin-ITTB and Latin-Perseus, label advcl/obj
+- Latin-ITTB and Latin-Perseus, label advmod/cc
+- Latin-ITTB and Latin-Perseus, label advmod/mark
+- Latin-ITTB and Latin-Perseus, label advmod/obl
+- Latin-ITTB and Latin-Perseus, label case/mark
+- Latin-ITTB and Latin-Perseus, label cc/mark
+- Latin-ITTB and Latin-Perseus, label conj/orphan
+- Latin-ITTB and Latin-Perseus, label csubj/obj
+- Latin-ITTB and Latin-Perseus, label det/nmod
+- Latin-ITTB and Latin-Perseus, label obj/obl
+- Latin-ITTB and Latin-Perseus, lemmas
+- Latin-ITTB and Latin-Perseus, tag ADJ/ADV
+- Latin-ITTB and Latin-Perseus, tag ADJ/NUM
+- Latin-ITTB and Latin-Perseus, tag ADJ/PRON
+- Latin-ITTB and Latin-Perseus, tag ADP/ADV
+- Latin-ITTB and Latin-Perseus, tag ADV/CCONJ
+- Latin-ITTB and Latin-Perseus, tag ADV/SCONJ
+- Latin-ITTB and Latin-Perseus, tag AUX/VERB
+- Latin-ITTB and Latin-Perseus, tag NOUN/PRON
+- Latin-ITTB and Latin-Perseus, tag NOUN/PROPN
+- Latin-ITTB, lacks feature Polarity
+- Latin-ITTB, lacks feature value Gender=Fem,Masc
+- Latin-ITTB, lacks feature value Gender=Masc,Neut
+- Latin-ITTB, lacks feature value PronType=Int
+- Latin-ITTB, lacks relation discourse
+- Latin-ITTB, lacks relation dislocated
+- Latin-ITTB, lacks subtype obl:agent
+- Latin-ITTB, lacks tag DET
+- Latin-ITTB, lacks tag INTJ
+- Latin-PROIEL and Latin-Perseus, direction advmod/nsubj
+- Latin-PROIEL and Latin-Perseus, direction nmod/obl
+- Latin-PROIEL and Latin-Perseus, label acl/amod
+- Latin-PROIEL and Latin-Perseus, label advmod/cc
+- Latin-PROIEL and Latin-Perseus, label advmod/discourse
+- Latin-PROIEL and Latin-Perseus, label advmod/mark
+- Latin-PROIEL and Latin-Perseus, label advmod/obl
+- Latin-PROIEL and Latin-Perseus, label advmod/vocative
+- Latin-PROIEL and Latin-Perseus, label amod/det
+- Latin-PROIEL and Latin-Perseus, label amod/nmod
+- Latin-PROIEL and Latin-Perseus, label det/nmod
+- Latin-PROIEL and Latin-Perseus, lemmas
+- Latin-PROIEL and Latin-Perseus, tag ADJ/DET
+- Latin-PROIEL and Latin-Perseus, tag ADJ/NOUN
+- Latin-PROIEL and Latin-Perseus, tag ADJ/PRON
+- Latin-PROIEL and Latin-Perseus, tag ADV/CCONJ
+- Latin-PROIEL and Latin-Perseus, tag ADV/SCONJ
+- Latin-PROIEL and Latin-Perseus, tag AUX/VERB
+- Latin-PROIEL and Latin-Perseus, tag CCONJ/SCONJ
+- Latin-PROIEL and Latin-Perseus, tag DET/PRON
+- Latin-PROIEL and Latin-Perseus, tag NOUN/PROPN
+- Latin-PROIEL and Latin-Perseus, theta
+- Latin-PROIEL, lacks feature Abbr
+- Latin-PROIEL, lacks feature AdpType
+- Latin-PROIEL, lacks feature NumForm
+- Latin-PROIEL, lacks feature NumType
+- Latin-PROIEL, lacks feature VerbType
+- Latin-PROIEL, lacks feature value Case=Loc
+- Latin-PROIEL, lacks feature value PronType=Dem
+- Latin-PROIEL, lacks feature value PronType=Dem,Prs
+- Latin-PROIEL, lacks feature value PronType=Ind
+- Latin-PROIEL, lacks feature value PronType=Ind,Rel
+- Latin-PROIEL, lacks feature value PronType=Neg
+- Latin-PROIEL, lacks feature value Tense=Imp
+- Latin-PROIEL, lacks punctuation PUNCT
+- Latin-PROIEL, lacks relation punct
+- Latin-PROIEL, lacks subtype acl:relcl
+- Latin-PROIEL, lacks subtype advmod:emph
+- Latin-PROIEL, lacks subtype obl:arg
+- Latin-Perseus, lacks feature Abbr
+- Latin-Perseus, lacks feature AdpType
+- Latin-Perseus, lacks feature NumForm
+- Latin-Perseus, lacks feature NumType
+- Latin-Perseus, lacks feature Polarity
+- Latin-Perseus, lacks feature Poss
+- Latin-Perseus, lacks feature PronType
+- Latin-Perseus, lacks feature Reflex
+- Latin-Perseus, lacks feature VerbType
+- Latin-Perseus, lacks feature value Gender=Fem,Masc
+- Latin-Perseus, lacks feature value Gender=Masc,Neut
+- Latin-Perseus, lacks feature value Tense=Imp
+- Latin-Perseus, lacks relation det
+- Latin-Perseus, lacks relation discourse
+- Latin-Perseus, lacks relation dislocated
+- Latin-Perseus, lacks relation fixed
+- Latin-Perseus, lacks relation orphan
+- Latin-Perseus, lacks subtype acl:relcl
+- Latin-Perseus, lacks subtype advmod:emph
+- Latin-Perseus, lacks subtype csubj:pass
+- Latin-Perseus, lacks subtype nsubj:pass
+- Latin-Perseus, lacks subtype obl:agent
+- Latin-Perseus, lacks subtype obl:arg
+- Latin-Perseus, lacks tag AUX
+- Latin-Perseus, lacks tag DET
+- Latin-Perseus, lacks tag PROPN
+- Old_Russian, mbd advmod
+- Old_Russian, mbd cc
+- Old_Russian, mbd nmod
+- Old_Russian-RNC and Old_Russian-TOROT, attachment cc
+- Old_Russian-RNC and Old_Russian-TOROT, attachment nmod
+- Old_Russian-RNC and Old_Russian-TOROT, label amod/nmod
+- Old_Russian-RNC and Old_Russian-TOROT, label cc/fixed
+- Old_Russian-RNC and Old_Russian-TOROT, lemmas
+- Old_Russian-RNC and Old_Russian-TOROT, tag ADJ/DET
+- Old_Russian-RNC and Old_Russian-TOROT, tag ADJ/NUM
+- Old_Russian-RNC and Old_Russian-TOROT, tag ADJ/PRON
+- Old_Russian-RNC and Old_Russian-TOROT, tag ADV/PART
+- Old_Russian-RNC and Old_Russian-TOROT, tag ADV/SCONJ
+- Old_Russian-RNC, lacks feature Strength
+- Old_Russian-RNC, lacks feature value Aspect=Res
+- Old_Russian-TOROT, lacks feature Abbr
+- Old_Russian-TOROT, lacks feature Analyt
+- Old_Russian-TOROT, lacks feature Animacy
+- Old_Russian-TOROT, lacks feature Variant
+- Old_Russian-TOROT, lacks feature value Mood=Cnd
+- Old_Russian-TOROT, lacks feature value Number=Adnum
+- Old_Russian-TOROT, lacks feature value PronType=Dem
+- Old_Russian-TOROT, lacks feature value VerbForm=Conv
+- Old_Russian-TOROT, lacks feature value VerbForm=PartRes
+- Old_Russian-TOROT, lacks punctuation PUNCT
+- Old_Russian-TOROT, lacks relation punct
+- Old_Russian-TOROT, lacks subtype acl:relcl
+- Old_Russian-TOROT, lacks subtype nummod:gov
+- Old_Russian-TOROT, lacks tag PART
+- Polish-LFG and Polish-PDB, attachment advmod
+- Polish-LFG and Polish-PDB, attachment punct
+- Polish-LFG and Polish-PDB, direction case/fixed
+- Polish-LFG and Polish-PDB, label advcl/parataxis
+- Polish-LFG and Polish-PDB, label advmod/mark
+- Polish-LFG and Polish-PDB, label advmod/parataxis
+- Polish-LFG and Polish-PDB, label appos/flat
+- Polish-LFG and Polish-PDB, label expl/iobj
+- Polish-LFG and Polish-PDB, label flat/obj
+- Polish-LFG and Polish-PDB, label iobj/obl
+- Polish-LFG and Polish-PDB, label obl/parataxis
+- Polish-LFG and Polish-PDB, tag ADP/SCONJ
+- Polish-LFG and Polish-PUD, attachment advmod
+- Polish-LFG and Polish-PUD, attachment punct
+- Polish-LFG and Polish-PUD, direction case/fixed
+- Polish-LFG and Polish-PUD, label advmod/mark
+- Polish-LFG and Polish-PUD, label appos/flat
+- Polish-LFG and Polish-PUD, tag ADP/SCONJ
+- Polish-LFG, lacks feature Abbr
+- Polish-LFG, lacks feature Animacy
+- Polish-LFG, lacks feature Clitic
+- Polish-LFG, lacks feature ConjType
+- Polish-LFG, lacks feature NumForm
+- Polish-LFG, lacks feature Pun
+- Polish-LFG, lacks feature value NumType=Ord
+- Polish-LFG, lacks feature value NumType=Sets
+- Polish-LFG, lacks feature value Number=Ptan
+- Polish-LFG, lacks feature value PunctType=Colo
+- Polish-LFG, lacks feature value PunctType=Hyph
+- Polish-LFG, lacks feature value VerbType=Mod
+- Polish-LFG, lacks relation parataxis
+- Polish-LFG, lacks subtype advmod:emph
+- Polish-LFG, lacks subtype advmod:neg
+- Polish-LFG, lacks subtype amod:flat
+- Polish-LFG, lacks subtype aux:clitic
+- Polish-LFG, lacks subtype aux:cnd
+- Polish-LFG, lacks subtype det:numgov
+- Polish-LFG, lacks subtype det:poss
+- Polish-LFG, lacks subtype nmod:arg
+- Polish-LFG, lacks subtype nummod:gov
+- Polish-LFG, lacks subtype obl:arg
+- Polish-LFG, lacks subtype obl:cmpr
+- Polish-LFG, lacks subtype xcomp:pred
+- Polish-LFG, lacks tag X
+- Polish-PDB, lacks feature SubGender
+- Polish-PDB, lacks feature value Mood=Cnd
+- Polish-PDB, lacks subtype aux:aglt
+- Polish-PDB, lacks subtype aux:mood
+- Polish-PDB, lacks subtype cop:locat
+- Polish-PDB, lacks subtype expl:impers
+- Polish-PUD, lacks feature SubGender
+- Polish-PUD, lacks feature value Mood=Cnd
+- Polish-PUD, lacks feature value PunctType=Excl
+- Polish-PUD, lacks subtype aux:aglt
+- Polish-PUD, lacks subtype aux:mood
+- Polish-PUD, lacks subtype cop:locat
+- Portuguese, mbd case
+- Portuguese, mbd ccomp
+- Portuguese, mbd compound
+- Portuguese, mbd det
+- Portuguese, mbd iobj
+- Portuguese, mbd nmod
+- Portuguese, mbd nummod
+- Portuguese-Bosque and Portuguese-GSD, direction aux/xcomp
+- Portuguese-Bosque and Portuguese-GSD, direction cop/xcomp
+- Portuguese-Bosque and Portuguese-GSD, direction flat/nummod
+- Portuguese-Bosque and Portuguese-GSD, label acl/nmod
+- Portuguese-Bosque and Portuguese-GSD, label amod/flat
+- Portuguese-Bosque and Portuguese-GSD, label case/fixed
+- Portuguese-Bosque and Portuguese-GSD, label nmod/nummod
+- Portuguese-Bosque and Portuguese-GSD, label nmod/obl
+- Portuguese-Bosque and Portuguese-GSD, label nsubj/obl
+- Portuguese-Bosque and Portuguese-GSD, lemmas
+- Portuguese-Bosque and Portuguese-GSD, tag ADP/SCONJ
+- Portuguese-Bosque and Portuguese-GSD, tag ADV/PRON
+- Portuguese-Bosque and Portuguese-GSD, tag CCONJ/SCONJ
+- Portuguese-Bosque and Portuguese-GSD, tag PART/PRON
+- Portuguese-Bosque and Portuguese-PUD, attachment det
+- Portuguese-Bosque and Portuguese-PUD, attachment fixed
+- Portuguese-Bosque and Portuguese-PUD, attachment punct
+- Portuguese-Bosque and Portuguese-PUD, label appos/nummod
+- Portuguese-Bosque and Portuguese-PUD, label aux/cop
+- Portuguese-Bosque and Portuguese-PUD, label case/mark
+- Portuguese-Bosque and Portuguese-PUD, label cc/discourse
+- Portuguese-Bosque and Portuguese-PUD, label compound/expl
+- Portuguese-Bosque and Portuguese-PUD, label flat/nummod
+- Portuguese-Bosque and Portuguese-PUD, label iobj/obl
+- Portuguese-Bosque and Portuguese-PUD, tag ADP/SCONJ
+- Portuguese-Bosque and Portuguese-PUD, tag ADV/PRON
+- Portuguese-Bosque and Portuguese-PUD, tag AUX/VERB
+- Portuguese-Bosque and Portuguese-PUD, tag DET/PRON
+- Portuguese-Bosque and Portuguese-PUD, tag NOUN/PRON
+- Portuguese-Bosque, lacks empty column XPOS
+- Portuguese-Bosque, lacks feature Aspect
+- Portuguese-Bosque, lacks feature Foreign
+- Portuguese-Bosque, lacks feature Number[psor]
+- Portuguese-Bosque, lacks subtype acl:part
+- Portuguese-Bosque, lacks subtype det:poss
+- Portuguese-Bosque, lacks subtype det:predet
+- Portuguese-Bosque, lacks subtype expl:pv
+- Portuguese-Bosque, lacks subtype xcomp:adj
+- Portuguese-Bosque, lacks tag PART
+- Portuguese-GSD and Portuguese-PUD, attachment det
+- Portuguese-GSD and Portuguese-PUD, attachment punct
+- Portuguese-GSD and Portuguese-PUD, direction cop/xcomp
+- Portuguese-GSD and Portuguese-PUD, direction nummod
+- Portuguese-GSD and Portuguese-PUD, label advmod/discourse
+- Portuguese-GSD and Portuguese-PUD, label amod/det
+- Portuguese-GSD and Portuguese-PUD, label aux/ccomp
+- Portuguese-GSD and Portuguese-PUD, label aux/cop
+- Portuguese-GSD and Portuguese-PUD, label case/fixed
+- Portuguese-GSD and Portuguese-PUD, label case/mark
+- Portuguese-GSD and Portuguese-PUD, label cc/discourse
+- Portuguese-GSD and Portuguese-PUD, label compound/obj
+- Portuguese-GSD and Portuguese-PUD, label nmod/obl
+- Portuguese-GSD and Portuguese-PUD, label nmod/xcomp
+- Portuguese-GSD and Portuguese-PUD, tag ADJ/PROPN
+- Portuguese-GSD and Portuguese-PUD, tag ADP/CCONJ
+- Portuguese-GSD and Portuguese-PUD, tag AUX/VERB
+- Portuguese-GSD and Portuguese-PUD, tag DET/PRON
+- Portuguese-GSD and Portuguese-PUD, tag NOUN/PRON
+- Portuguese-GSD and Portuguese-PUD, tag NOUN/PROPN
+- Portuguese-GSD, lacks feature Aspect
+- Portuguese-GSD, lacks feature Case
+- Portuguese-GSD, lacks feature Foreign
+- Portuguese-GSD, lacks feature Mood
+- Portuguese-GSD, lacks feature Number[psor]
+- Portuguese-GSD, lacks feature Person
+- Portuguese-GSD, lacks feature Tense
+- Portuguese-GSD, lacks feature VerbForm
+- Portuguese-GSD, lacks feature Voice
+- Portuguese-GSD, lacks feature value Definite=Ind
+- Portuguese-GSD, lacks feature value NumType=Ord
+- Portuguese-GSD, lacks feature value PronType=Dem
+- Portuguese-GSD, lacks feature value PronType=Ind
+- Portuguese-GSD, lacks feature value PronType=Prs
+- Portuguese-GSD, lacks feature value PronType=Rel
+- Portuguese-GSD, lacks feature value PronType=Tot
+- Portuguese-GSD, lacks relation compound
+- Portuguese-GSD, lacks relation discourse
+- Portuguese-GSD, lacks relation obl
+- Portuguese-GSD, lacks subtype det:predet
+- Portuguese-GSD, lacks subtype flat:name
+- Portuguese-GSD, lacks tag SCONJ
+- Portuguese-PUD, lacks feature Definite
+- Portuguese-PUD, lacks feature NumType
+- Portuguese-PUD, lacks feature VerbForm
+- Portuguese-PUD, lacks feature Voice
+- Portuguese-PUD, lacks feature value Gender=Unsp
+- Portuguese-PUD, lacks feature value PronType=Art
+- Portuguese-PUD, lacks feature value Tense=Imp
+- Portuguese-PUD, lacks relation expl
+- Portuguese-PUD, lacks subtype acl:part
+- Portuguese-PUD, lacks subtype det:poss
+- Portuguese-PUD, lacks subtype obl:agent
+- Portuguese-PUD, lacks subtype xcomp:adj
+- Portuguese-PUD, lacks tag PART
+- Portuguese-PUD, lacks tag SCONJ
+- Spanish, mbd compound
+- Spanish, mbd cop
+- Spanish, mbd det
+- Spanish, mbd iobj
+- Spanish, mbd nummod
+- Spanish, mbd obj
+- Spanish-AnCora and Spanish-GSD, attachment advmod
+- Spanish-AnCora and Spanish-GSD, attachment amod/det
+- Spanish-AnCora and Spanish-GSD, attachment case
+- Spanish-AnCora and Spanish-GSD, attachment case/fixed
+- Spanish-AnCora and Spanish-GSD, attachment cc/fixed
+- Spanish-AnCora and Spanish-GSD, attachment det
+- Spanish-AnCora and Spanish-GSD, attachment fixed/mark
+- Spanish-AnCora and Spanish-GSD, attachment nummod
+- Spanish-AnCora and Spanish-GSD, direction amod/flat
+- Spanish-AnCora and Spanish-GSD, label acl/cop
+- Spanish-AnCora and Spanish-GSD, label advmod/cc
+- Spanish-AnCora and Spanish-GSD, label advmod/fixed
+- Spanish-AnCora and Spanish-GSD, label amod/nummod
+- Spanish-AnCora and Spanish-GSD, label appos/flat
+- Spanish-AnCora and Spanish-GSD, label case/mark
+- Spanish-AnCora and Spanish-GSD, label cc/mark
+- Spanish-AnCora and Spanish-GSD, label compound/nmod
+- Spanish-AnCora and Spanish-GSD, label iobj/obj
+- Spanish-AnCora and Spanish-GSD, label nmod/obl
+- Spanish-AnCora and Spanish-GSD, lemmas
+- Spanish-AnCora and Spanish-GSD, tag ADJ/VERB
+- Spanish-AnCora and Spanish-GSD, tag ADP/SCONJ
+- Spanish-AnCora and Spanish-GSD, tag ADV/PRON
+- Spanish-AnCora and Spanish-GSD, tag NOUN/PROPN
+- Spanish-AnCora and Spanish-GSD, tag NOUN/VERB
+- Spanish-AnCora and Spanish-GSD, tag PUNCT/SYM
+- Spanish-AnCora and Spanish-PUD, attachment case/fixed
+- Spanish-AnCora and Spanish-PUD, attachment det
+- Spanish-AnCora and Spanish-PUD, attachment nummod
+- Spanish-AnCora and Spanish-PUD, direction amod/flat
+- Spanish-AnCora and Spanish-PUD, label acl/cop
+- Spanish-AnCora and Spanish-PUD, label acl/xcomp
+- Spanish-AnCora and Spanish-PUD, label advmod/discourse
+- Spanish-AnCora and Spanish-PUD, label advmod/mark
+- Spanish-AnCora and Spanish-PUD, label case/mark
+- Spanish-AnCora and Spanish-PUD, label compound/obj
+- Spanish-AnCora and Spanish-PUD, label det/nmod
+- Spanish-AnCora and Spanish-PUD, label discourse/mark
+- Spanish-AnCora and Spanish-PUD, label nmod/nummod
+- Spanish-AnCora and Spanish-PUD, tag ADP/SCONJ
+- Spanish-AnCora and Spanish-PUD, tag ADV/PRON
+- Spanish-AnCora and Spanish-PUD, tag ADV/SCONJ
+- Spanish-AnCora and Spanish-PUD, tag DET/PRON
+- Spanish-AnCora and Spanish-PUD, tag NOUN/PRON
+- Spanish-AnCora and Spanish-PUD, tag NOUN/PROPN
+- Spanish-AnCora, lacks feature Aspect
+- Spanish-AnCora, lacks feature Voice
+- Spanish-AnCora, lacks relation discourse
+- Spanish-AnCora, lacks subtype acl:relcl
+- Spanish-AnCora, lacks subtype compound:prt
+- Spanish-AnCora, lacks subtype det:predet
+- Spanish-AnCora, lacks subtype flat:name
+- Spanish-AnCora, lacks subtype obl:tmod
+- Spanish-AnCora, lacks tag X
+- Spanish-GSD and Spanish-PUD, label advcl/xcomp
+- Spanish-GSD and Spanish-PUD, label advmod/discourse
+- Spanish-GSD and Spanish-PUD, label amod/nummod
+- Spanish-GSD and Spanish-PUD, label appos/nummod
+- Spanish-GSD and Spanish-PUD, label case/mark
+- Spanish-GSD and Spanish-PUD, label cc/discourse
+- Spanish-GSD and Spanish-PUD, label compound/iobj
+- Spanish-GSD and Spanish-PUD, label discourse/mark
+- Spanish-GSD and Spanish-PUD, label iobj/obl
+- Spanish-GSD and Spanish-PUD, tag ADJ/PROPN
+- Spanish-GSD and Spanish-PUD, tag ADP/SCONJ
+- Spanish-GSD and Spanish-PUD, tag ADV/SCONJ
+- Spanish-GSD and Spanish-PUD, tag DET/PRON
+- Spanish-GSD and Spanish-PUD, tag NOUN/PRON
+- Spanish-GSD and Spanish-PUD, tag NOUN/PROPN
+- Spanish-GSD, lacks empty column XPOS
+- Spanish-GSD, lacks feature AdpType
+- Spanish-GSD, lacks feature AdvType
+- Spanish-GSD, lacks feature Aspect
+- Spanish-GSD, lacks feature NumForm
+- Spanish-GSD, lacks feature Number[psor]
+- Spanish-GSD, lacks feature PunctSide
+- Spanish-GSD, lacks feature PunctType
+- Spanish-GSD, lacks feature Voice
+- Spanish-GSD, lacks feature value NumType=Frac
+- Spanish-GSD, lacks relation discourse
+- Spanish-GSD, lacks relation expl
+- Spanish-GSD, lacks subtype compound:prt
+- Spanish-GSD, lacks subtype det:predet
+- Spanish-GSD, lacks subtype flat:name
+- Spanish-GSD, lacks subtype obl:tmod
+- Spanish-PUD, lacks feature AdpType
+- Spanish-PUD, lacks feature AdvType
+- Spanish-PUD, lacks feature NumForm
+- Spanish-PUD, lacks feature PunctSide
+- Spanish-PUD, lacks feature PunctType
+- Spanish-PUD, lacks feature value NumType=Ord
+- Spanish-PUD, lacks feature value Tense=Imp
+- Spanish-PUD, lacks feature value VerbForm=Ger
+- Spanish-PUD, lacks feature value VerbForm=Inf
+- Spanish-PUD, lacks feature value VerbForm=Part
+- Spanish-PUD, lacks tag SCONJ
+- Turkish, mbd compound
+- Turkish-GB and Turkish-IMST, attachment advmod
+- Turkish-GB and Turkish-IMST, attachment punct
+- Turkish-GB and Turkish-IMST, direction compound
+- Turkish-GB and Turkish-IMST, direction compound/det
+- Turkish-GB and Turkish-IMST, label advcl/amod
+- Turkish-GB and Turkish-IMST, label advcl/nmod
+- Turkish-GB and Turkish-IMST, label advmod/amod
+- Turkish-GB and Turkish-IMST, label advmod/discourse
+- Turkish-GB and Turkish-IMST, label advmod/fixed
+- Turkish-GB and Turkish-IMST, label amod/compound
+- Turkish-GB and Turkish-IMST, label case/mark
+- Turkish-GB and Turkish-IMST, label ccomp/obj
+- Turkish-GB and Turkish-IMST, label conj/flat
+- Turkish-GB and Turkish-IMST, label det/nummod
+- Turkish-GB and Turkish-IMST, label nmod/obl
+- Turkish-GB and Turkish-IMST, lemmas
+- Turkish-GB and Turkish-IMST, tag ADJ/ADP
+- Turkish-GB and Turkish-IMST, tag ADJ/ADV
+- Turkish-GB and Turkish-IMST, tag ADJ/DET
+- Turkish-GB and Turkish-IMST, tag ADJ/NOUN
+- Turkish-GB and Turkish-IMST, tag ADJ/PROPN
+- Turkish-GB and Turkish-IMST, tag ADP/AUX
+- Turkish-GB and Turkish-IMST, tag ADP/NOUN
+- Turkish-GB and Turkish-IMST, tag AUX/VERB
+- Turkish-GB and Turkish-IMST, tag CCONJ/SCONJ
+- Turkish-GB and Turkish-IMST, tag DET/NUM
+- Turkish-GB and Turkish-IMST, tag NOUN/PRON
+- Turkish-GB and Turkish-PUD, attachment punct
+- Turkish-GB and Turkish-PUD, label acl/amod
+- Turkish-GB and Turkish-PUD, label compound/nmod
+- Turkish-GB and Turkish-PUD, label compound/nummod
+- Turkish-GB and Turkish-PUD, tag ADP/NOUN
+- Turkish-GB and Turkish-PUD, theta
+- Turkish-GB, lacks empty column XPOS
+- Turkish-GB, lacks feature Abbr
+- Turkish-GB, lacks feature Polite
+- Turkish-GB, lacks feature value PronType=Dem
+- Turkish-GB, lacks feature value PronType=Ind
+- Turkish-GB, lacks feature value PronType=Prs
+- Turkish-GB, lacks feature value VerbForm=Ger
+- Turkish-GB, lacks relation iobj
+- Turkish-GB, lacks subtype acl:relcl
+- Turkish-GB, lacks subtype compound:lvc
+- Turkish-GB, lacks subtype nmod:arg
+- Turkish-GB, lacks subtype nmod:poss
+- Turkish-IMST and Turkish-PUD, attachment punct
+- Turkish-IMST and Turkish-PUD, direction case/nmod
+- Turkish-IMST and Turkish-PUD, direction compound
+- Turkish-IMST and Turkish-PUD, direction compound/det
+- Turkish-IMST and Turkish-PUD, direction compound/flat
+- Turkish-IMST and Turkish-PUD, direction det/fixed
+- Turkish-IMST and Turkish-PUD, direction fixed/nmod
+- Turkish-IMST and Turkish-PUD, direction flat/nummod
+- Turkish-IMST and Turkish-PUD, label acl/nmod
+- Turkish-IMST and Turkish-PUD, label advcl/nmod
+- Turkish-IMST and Turkish-PUD, label advcl/obj
+- Turkish-IMST and Turkish-PUD, label amod/nmod
+- Turkish-IMST and Turkish-PUD, label aux/cop
+- Turkish-IMST and Turkish-PUD, label compound/det
+- Turkish-IMST and Turkish-PUD, label compound/fixed
+- Turkish-IMST and Turkish-PUD, label compound/nmod
+- Turkish-IMST and Turkish-PUD, label csubj/obj
+- Turkish-IMST and Turkish-PUD, label iobj/obj
+- Turkish-IMST and Turkish-PUD, label nmod/obl
+- Turkish-IMST and Turkish-PUD, label nmod/xcomp
+- Turkish-IMST and Turkish-PUD, lemmas
+- Turkish-IMST and Turkish-PUD, tag ADJ/DET
+- Turkish-IMST and Turkish-PUD, tag ADJ/NOUN
+- Turkish-IMST and Turkish-PUD, tag ADJ/PROPN
+- Turkish-IMST and Turkish-PUD, tag ADJ/VERB
+- Turkish-IMST and Turkish-PUD, tag ADP/AUX
+- Turkish-IMST and Turkish-PUD, tag ADV/CCONJ
+- Turkish-IMST and Turkish-PUD, tag ADV/VERB
+- Turkish-IMST and Turkish-PUD, tag AUX/VERB
+- Turkish-IMST and Turkish-PUD, tag CCONJ/SCONJ
+- Turkish-IMST and Turkish-PUD, tag DET/NUM
+- Turkish-IMST and Turkish-PUD, tag NOUN/NUM
+- Turkish-IMST and Turkish-PUD, tag NOUN/VERB
+- Turkish-IMST, lacks feature Definite
+- Turkish-IMST, lacks feature value Mood=CndGen
+- Turkish-IMST, lacks feature value PronType=Int
+- Turkish-IMST, lacks feature value VerbForm=Fin
+- Turkish-IMST, lacks feature value VerbForm=Ger
+- Turkish-IMST, lacks relation iobj
+- Turkish-IMST, lacks relation xcomp
+- Turkish-IMST, lacks subtype acl:relcl
+- Turkish-IMST, lacks subtype flat:name
+- Turkish-IMST, lacks subtype nmod:arg
+- Turkish-IMST, lacks subtype nmod:part
+- Turkish-IMST, lacks subtype nsubj:cop
+- Turkish-IMST, lacks subtype obl:tmod
+- Turkish-IMST, lacks tag SCONJ
+- Turkish-PUD, lacks feature Abbr
+- Turkish-PUD, lacks feature Polite
+- Turkish-PUD, lacks feature value NumType=Card
+- Turkish-PUD, lacks feature value VerbForm=Fin
+- Turkish-PUD, lacks feature value VerbForm=Vnoun
+- Turkish-PUD, lacks subtype compound:lvc
+- Turkish-PUD, lacks subtype compound:redup
+- Turkish-PUD, lacks subtype csubj:cop
+- Turkish-PUD, lacks subtype nmod:part
