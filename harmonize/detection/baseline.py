@@ -22,6 +22,7 @@ from harmonize.yamltree import Node, dump_yaml, read_yaml, require_version
 FORMAT_VERSION = 2
 MOST = 0.5  # of the cases that a treebank would have had to change, for a finding to be its doing
 MIN_CHANGED = 2  # sentences in the sample; one is an ordinary edit
+MAX_GROWTH = 0.5  # the new share of a treebank that is allowed for; any more could hide its own convention
 
 _TEMPLATE = """\
 version: {version}
@@ -140,13 +141,16 @@ def _read(root: Node, result: Detection) -> Baseline:
 def _is_new(finding: Finding, a: Stand, b: Stand, baseline: Baseline, result: Detection) -> bool:
     """Whether either of two treebanks came to its side after the baseline was saved."""
     for stand, other in ((a, b), (b, a)):
-        if stand.treebank not in baseline.fingerprints:
+        fingerprint = baseline.fingerprints.get(stand.treebank)
+        if fingerprint is None:
             return True
-        changed = baseline.fingerprints[stand.treebank].changed(
-            result.finding_hashes[finding.id][stand.treebank]
-        )
-        # Had it agreed with the other before, that share of its cases would have been different.
-        if changed.sum() >= max(MIN_CHANGED, MOST * other.purity * len(changed)):
+        changed = fingerprint.changed(result.finding_hashes[finding.id][stand.treebank])
+        # A treebank that has grown has new sentences in every finding, old or not.
+        growth = 1 - fingerprint.sentences / len(result.sentence_hashes[stand.treebank])
+        added = len(changed) * min(max(growth, 0), MAX_GROWTH)
+        # Had it agreed with the other before, that share of its older cases would have been different.
+        reannotated = other.purity * (len(changed) - added)
+        if changed.sum() >= added + max(MIN_CHANGED, MOST * reannotated):
             return True
     return False
 

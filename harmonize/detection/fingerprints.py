@@ -67,6 +67,10 @@ class Fingerprint:
         taken[hashes % places] = True
         return cls(places, taken[:KEPT_PLACES])
 
+    @property
+    def sentences(self) -> int:
+        return self.places // PLACES_PER_SENTENCE
+
     def text(self) -> str:
         return f"{self.places} {base64.b64encode(np.packbits(self.taken).tobytes()).decode()}"
 

@@ -262,3 +262,14 @@ def test_a_sentence_changes_with_a_head():
     texts = [sentence(f"a X 0 root / b X 1 dep / c X {head} dep") for head in (1, 2)]
     first, second = harmonize.detect(texts).sentence_hashes.values()
     assert first != second
+
+
+def test_added_sentences_fail_only_if_they_bring_the_disagreement():
+    options, planted = {"methods": ["constructions"]}, apply(ADJ_TO_NUM, SOUTH_TEXT)
+    half = planted[planted.index("# sent_id", len(planted) // 2) :]
+    path = saved(detect(options, a=half, b=SOUTH_TEXT), constructions=[])
+    assert (
+        new_disagreements(with_counts(detect(options, a=planted, b=SOUTH_TEXT), [1, 1], [1, 2]), path) == []
+    )
+    path = saved(detect(options, a=SOUTH_TEXT[: SOUTH_TEXT.index("# sent_id", 5000)], b=SOUTH_TEXT))
+    assert ids(new_disagreements(detect(options, a=planted, b=SOUTH_TEXT), path)) == ["unknown-tag-ADJ-NUM"]
