@@ -41,6 +41,12 @@ class Kind:
     noun: str  # completes "is not ..."
     recognises: Callable[[Path], bool]
 
+    def matches(self, path: Path) -> bool:
+        try:
+            return path.is_file() and self.recognises(path)
+        except (*READ_ERRORS, HarmonizeError):
+            return False
+
 
 Output = tuple[Path | None, Kind]  # None stands for an output that was not asked for
 
@@ -111,9 +117,13 @@ def _holds(path: Path, kind: Kind) -> bool:
 
 
 def _read(path: Path, size: int = -1) -> bytes:
-    """Uncompressed, and as it was before Git or an editor changed its line ends."""
     with open_file(path) as stream:
-        return stream.read(size).removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+        return _as_written(stream.read(size))
+
+
+def _as_written(content: bytes) -> bytes:
+    """As it was before Git or an editor changed its line ends."""
+    return content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
 
 
 def _checksum(content: bytes) -> str:
@@ -153,15 +163,26 @@ def seal(rule_file: str, command: str = "suggest") -> str:
     return f"# Learned by harmonize {command} (checksum {checksum}). Review and edit freely.\n{rule_file}"
 
 
-def _is_sealed(path: Path) -> bool:
-    first_line, _, body = _read(path).partition(b"\n")
+def is_sealed(content: bytes) -> bool:
+    """Whether a rule file is just as a learner wrote it."""
+    first_line, _, body = _as_written(content).partition(b"\n")
     sealed = _SEAL.fullmatch(first_line)
     return sealed is not None and sealed[1].decode() == _checksum(body)
 
 
+def _is_learned(path: Path) -> bool:
+    """Edited or not. An edited one must load, or what it holds could not be kept."""
+    from harmonize.rewriting.loader import load_rules
+
+    content = _read(path)
+    return is_sealed(content) or bool(load_rules(path).learned_from or _SEAL.match(content))
+
+
 PAGE = Kind("a page that harmonize wrote", _is_page)
 BASELINE = Kind("a baseline", _is_baseline)
-UNEDITED_RULES = Kind("a learned rule file as harmonize wrote it", _is_sealed)
+UNEDITED_RULES = Kind("a learned rule file as harmonize wrote it", lambda path: is_sealed(_read(path)))
+# For a command that keeps what people have decided in the file.
+LEARNED_RULES = Kind("a learned rule file that loads", _is_learned)
 CONLLU = Kind("CoNLL-U", _is_conllu)
 EDIT_LIST = Kind("a list of edits", _is_edit_list)
 

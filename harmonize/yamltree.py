@@ -23,7 +23,7 @@ _USUAL_CAUSES = {
     ":{": "put a space after each colon",
     "```": "remove the Markdown fence (```)",
 }
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 @dataclass(eq=False)
@@ -130,7 +130,7 @@ def require_version(root: Node, current: int) -> Node:
 
 def parse_yaml(source: str | bytes, file: str) -> Node:
     try:
-        events = yaml.parse(source, _LOADER)
+        events = yaml.parse(source, LOADER)
         documents = [
             _build(next(events), events, {}, file, 0)
             for event in events

@@ -18,7 +18,7 @@ def suggest(
             "-o",
             metavar="FILE",
             parser=common.output_file,
-            help="The rule file to write. Default: standard output.",
+            help="The rule file to write, or to update keeping your decisions. Default: standard output.",
         ),
     ] = None,
     max_rules: Annotated[
@@ -37,14 +37,18 @@ def suggest(
 ) -> None:
     """Learn rules that move SOURCE to TARGET's conventions."""
     from harmonize.induction.suggest import suggest as run
-    from harmonize.outputs import UNEDITED_RULES, write_file
+    from harmonize.outputs import LEARNED_RULES, write_file
     from harmonize.reporting.suggestion import left_text, rules_text
+    from harmonize.yamledit import Stored
 
-    common.protect([(rules, UNEDITED_RULES)], [source, target], force=force)
-    result = run(
-        source, target, max_rules=max_rules, only_valid=only_valid, use_test=use_test, jobs=available_cores()
-    )
-    if rules:
+    common.protect([(rules, LEARNED_RULES)], [source, target], force=force)
+    earlier = rules if rules and LEARNED_RULES.matches(rules) else None
+    stored = Stored.read(earlier) if earlier else None
+    options = {"only_valid": only_valid, "use_test": use_test}
+    result = run(source, target, max_rules=max_rules, earlier=earlier, jobs=available_cores(), **options)
+    if stored and result.note:
+        stored.update(result.yaml)
+    elif rules:
         write_file(rules, result.yaml)
     else:
         print(result.yaml, end="")
@@ -53,12 +57,13 @@ def suggest(
         left = left_text(result.findings)
         if not result.summary:
             none = "No rule: the target does not clearly contradict the source anywhere."
-            return f"No rule is safe to propose.\n\n{left}" if left else none
+            opening = result.note or ("No rule is safe to propose." if left else none)
+            return f"{opening}\n\n{left}".rstrip()
         review = ["harmonize", "convert", "--rules", str(rules or "RULES.yaml"), str(source), "--dry-run"]
         hint = f"Review them: {shell_command([*review, '--html', 'review.html'])}"
         shared = (
             f"The treebanks share {result.shared_sentences:,} sentence(s)." if result.shared_sentences else ""
         )
-        return "\n\n".join(filter(None, (shared, rules_text(result.summary), left, hint)))
+        return "\n\n".join(filter(None, (shared, rules_text(result.summary), left, result.note, hint)))
 
     print(common.render(output, result.rows, text), end="", file=sys.stdout if rules else sys.stderr)

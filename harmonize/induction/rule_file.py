@@ -9,10 +9,16 @@ import numpy as np
 
 from harmonize.induction.learner import LearnedRule
 from harmonize.results import Row
+from harmonize.rewriting.examples import EXTRA, write_example
 from harmonize.rewriting.model import column_of
-from harmonize.treebank.ud_standard import base_relation, get_key
+from harmonize.rewriting.places import addresses
+from harmonize.treebank.table import EXAMPLE_LENGTH
+from harmonize.treebank.ud_standard import BLANK, base_relation, get_key
 
 FED = 0.1  # a rule needs another if that one prepares this share of its words
+TARGET_EXAMPLES = 2  # for a review that has no copy of the target; more would bury the rules
+# The lines that `left_alone` writes.
+LEFT_ALONE_LINE = re.compile(r"# Findings of `harmonize detect` .*|#   .* of [\d,]+ words repaired\): .*")
 
 
 def rule_data(rules: Sequence[LearnedRule], findings: Sequence[str]) -> list[dict[str, Any]]:
@@ -38,7 +44,7 @@ def rule_data(rules: Sequence[LearnedRule], findings: Sequence[str]) -> list[dic
         data.append(
             {key: value for key, value in notes.items() if value or key == "evidence"}
             | rule.body
-            | {"examples": [rule.example]}
+            | {"examples": [rule.example], "target_examples": _target_examples(rule)}
         )
     return data
 
@@ -61,6 +67,31 @@ def evidence(rule: LearnedRule, words: int, *, sampled: bool) -> dict[str, Any]:
         f"In the sample that was learned from: {support}" if sampled else support
     )
     return {"summary": summary, "words": words} | numbers
+
+
+def recounted(evidence: dict[str, Any], words: int) -> dict[str, Any]:
+    """For a rule that earlier decisions have taken some words from."""
+    support = evidence["summary"].partition(". ")[2]
+    summary = f"Changes {words:,} word(s) beyond those that you had decided on. {support}"
+    return evidence | {"summary": summary, "words": words}
+
+
+def _target_examples(rule: LearnedRule) -> list[dict[str, str]]:
+    """Short sentences, for different words. Only the word in question has its features and lemma."""
+    table, rows = rule.target.table, rule.proposal.witnesses
+    rows = rows[abs(table.lengths[table.sentence[rows]] - EXAMPLE_LENGTH).argsort(kind="stable")]
+    rows = rows[np.sort(np.unique(table["form"].codes[rows], return_index=True)[1])[:TARGET_EXAMPLES]]
+    extra = tuple(name for name in EXTRA if name in rule.rule.writes)
+    examples = []
+    for row, (name, number) in zip(rows.tolist(), addresses(table, rows), strict=True):
+        sentence = table.take(table.sentence[[row]])
+        others = np.arange(len(sentence)) != number - 1
+        for column in extra:
+            sentence.columns[column] = cells = sentence[column].map(str)
+            cells.codes[others] = cells.code(BLANK)
+        tree = write_example(sentence, extra)
+        examples.append({"treebank": rule.target.name, "word": f"{name}#{number}", "tree": tree})
+    return examples
 
 
 def _name(rule: LearnedRule, taken: set[str]) -> str:

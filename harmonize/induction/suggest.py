@@ -1,10 +1,13 @@
 """Learn a rule file that moves one treebank to another's conventions."""
 
+from pathlib import Path
+
 from harmonize.detection.findings import describe_all
 from harmonize.detection.language import Language
 from harmonize.detection.reporter import find_drafts
 from harmonize.detection.settings import ReportSettings
 from harmonize.induction.accounts import Disagreement
+from harmonize.induction.decisions import keep_decisions
 from harmonize.induction.learner import Learner, Target
 from harmonize.induction.reading import Text, samples
 from harmonize.induction.settings import RepairSettings
@@ -12,6 +15,7 @@ from harmonize.induction.suggestion import Suggestion, finish
 from harmonize.treebank.naming import UNKNOWN, Treebank, find_treebanks, one_treebank
 from harmonize.treebank.sources import Source
 from harmonize.treebank.table import Table
+from harmonize.yamledit import Stored
 
 
 def suggest(
@@ -21,6 +25,7 @@ def suggest(
     max_rules: int | None = None,
     only_valid: bool = False,
     use_test: bool = False,
+    earlier: str | Path | None = None,
     jobs: int = 1,
 ) -> Suggestion:
     """Rules for ``source`` wherever ``target`` contradicts it. The result is deterministic.
@@ -28,6 +33,7 @@ def suggest(
     The target's test file is not learned from, unless it is all there is or ``use_test`` is set.
     ``only_valid`` leaves out what the official validator refuses even though the target does it.
     ``max_rules`` keeps the largest rules. ``jobs`` is how many processes run the validator.
+    ``earlier`` is the path of a reviewed rule file: the result keeps its decisions, comments and edits.
     """
     ours, theirs = one_treebank(source), one_treebank(target)
     language = find_treebanks([ours, theirs])[0].language  # as `detect` names it, for the findings' ids
@@ -38,7 +44,11 @@ def suggest(
         Text.of_treebank(theirs, names[1], without_test=not use_test),
         Text.of_treebank(theirs, names[1]),
     )
-    return _suggest(*texts, language, RepairSettings(max_rules=max_rules, only_valid=only_valid), jobs)
+    result = _suggest(*texts, language, RepairSettings(max_rules=max_rules, only_valid=only_valid), jobs)
+    if earlier is None:
+        return result
+    stored = Stored.read(Path(earlier))
+    return keep_decisions(stored.text, result, texts[0], file=stored.path, jobs=jobs)
 
 
 def suggest_from_tables(source: Table, target: Table, source_name: str, target_name: str) -> Suggestion:

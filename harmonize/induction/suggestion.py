@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from harmonize.induction.accounts import Disagreement, account_for, main_finding
 from harmonize.induction.learner import LearnedRule, Learner
+from harmonize.induction.offers import Offer, marks_of
 from harmonize.induction.proposals import Refusal
 from harmonize.induction.reading import Text
 from harmonize.induction.rule_file import evidence, left_alone, rule_data
@@ -16,12 +18,13 @@ from harmonize.outputs import seal
 from harmonize.results import Row, Tabular
 from harmonize.rewriting.engine import run_rules
 from harmonize.rewriting.grammar import FORMAT_VERSION
-from harmonize.rewriting.loader import build_rules, load_rules
-from harmonize.rewriting.model import RuleSet
+from harmonize.rewriting.loader import build_rules, read_rules
+from harmonize.rewriting.model import Rule, RuleSet
 from harmonize.rewriting.rule_writer import rule_file_text
 from harmonize.rewriting.validator import UNIVERSAL, Workers, language_of
-from harmonize.treebank.identity import Seen, occurs_in
+from harmonize.treebank.identity import Seen, fingerprints, occurs_in
 from harmonize.treebank.table import Table
+from harmonize.yamltree import parse_yaml
 
 
 @dataclass(frozen=True)
@@ -31,10 +34,12 @@ class Suggestion(Tabular):
     findings: list[Row]  # a row for each finding: how much of it the rules repair, and why not more
     shared_sentences: int
     settings: Row
+    note: str = ""  # what became of an earlier file's decisions
+    file: Path | None = None  # that file, beside which its word lists lie
 
     @property
     def rules(self) -> RuleSet:
-        return load_rules(self.yaml)
+        return read_rules(parse_yaml(self.yaml, str(self.file or "<rules>")), self.file)
 
     def rows(self) -> list[Row]:
         return self.summary
@@ -67,9 +72,12 @@ def finish(
     names = {rule: entry["name"] for rule, entry in zip(rules, data, strict=True)}
     findings = [account.row(names) for account in accounts]
     record = [Seen.of(table, name).to_data() for name, table in seen.items()]
-    text = rule_file_text(head | {"rules": data, "learned_from": record}) + left_alone(findings)
+    built = build_rules({"rules": data}).rules
+    offers = _offers(learner.source, rules, built, counts)
+    text = rule_file_text(head | {"rules": data, "offered": offers, "learned_from": record})
+    summary = [summary_row(rule, counts[each]) for each, rule in zip(rules, built, strict=True)]
     shared = int(occurs_in(learner.source, seen.values()).sum())
-    return Suggestion(seal(text), list(map(_row, data)), findings, shared, asdict(settings))
+    return Suggestion(seal(text + left_alone(findings)), summary, findings, shared, asdict(settings))
 
 
 def _language_code(tables: Sequence[Table]) -> str:
@@ -94,18 +102,31 @@ def _count(
     built = build_rules(
         head | {"rules": [{"name": str(number)} | rule.body for number, rule in enumerate(rules)]}
     ).rules
+    words, size = count_words(source, built, jobs)
+    return dict(zip(rules, words, strict=True)), size
+
+
+def count_words(source: Text, rules: Sequence[Rule], jobs: int) -> tuple[list[int], int]:
     words, size = np.zeros(len(rules), int), 0
     with Workers(jobs) as workers:
         for piece in source.pieces() if rules else ():
-            words += [report.words for report in run_rules(piece, built, workers=workers).reports]
+            words += [report.words for report in run_rules(piece, rules, workers=workers).reports]
             size += len(piece)
-    return dict(zip(rules, words.tolist(), strict=True)), size
+    return words.tolist(), size
 
 
-def _row(entry: Mapping[str, Any]) -> Row:
-    own = {"rule": entry["name"], "words": entry["evidence"]["words"], "description": entry["description"]}
-    return (
-        own
-        | {"evidence": entry["evidence"]["summary"]}
-        | {key: entry.get(key, "") for key in ("warning", "finding", "id")}
-    )
+def _offers(
+    source: Table, learned: Sequence[LearnedRule], built: Sequence[Rule], counts: Mapping[LearnedRule, int]
+) -> dict[str, str]:
+    prints = fingerprints(source)
+    return {
+        rule.checksum: str(
+            Offer.of(rule.data, counts[each], marks_of(each.changes, source, prints, each.origin))
+        )
+        for each, rule in zip(learned, built, strict=True)
+    }
+
+
+def summary_row(rule: Rule, words: int) -> Row:
+    notes = {name: getattr(rule, name) for name in ("description", "evidence", "warning", "finding", "id")}
+    return {"rule": rule.name, "words": words} | notes

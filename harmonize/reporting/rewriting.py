@@ -108,9 +108,9 @@ def conversion_warnings(result: Conversion) -> Iterator[str]:
 def cell_changes(change: Change) -> list[str]:
     """A line for each changed word."""
     words: dict[str, list[str]] = {}
-    for word, form, column, old, new in change.cells:
+    for word, origin, form, column, old, new in change.cells:
         if not new:
-            words[f"{word} {form} (merged)"] = []
+            words[f"{origin} {form} (merged)"] = []
         elif not old:
             words.setdefault(f"{word} {form} (new)", []).extend([f"{column} {new}"] * (column != "form"))
         else:

@@ -9,7 +9,7 @@ import numpy as np
 
 from harmonize.rewriting.changes import Changes, changes_between
 from harmonize.rewriting.model import Rule, column_of
-from harmonize.rewriting.passes import Pass, Refusal, Step
+from harmonize.rewriting.passes import Edits, Pass, Refusal, Step
 from harmonize.rewriting.reports import RuleReport as RuleReport
 from harmonize.rewriting.reports import sample_changes
 from harmonize.treebank.arrays import Bools, Ints, distinct
@@ -43,6 +43,17 @@ class Rewriting:
 
 
 @dataclass(frozen=True)
+class Turn:
+    """What one rule did."""
+
+    table: Edited  # afterwards
+    changes: Changes
+    report: RuleReport
+    edits: Edits
+    refused: list[tuple[int, Refusal]]  # each skipped match, with the input's row of its first word
+
+
+@dataclass(frozen=True)
 class Program:
     """Rules and their input. Sentences do not affect each other, so any of them can be run again alone."""
 
@@ -57,31 +68,37 @@ class Program:
         """``samples`` says for each rule how many changed sentences to keep."""
         table = Edited.of(self.table)
         table = table if sentences is None else table.subset(sentences)
-        trees = self.trees[table.source]
-        usable = {True: trees, False: trees | ~table.parsed}  # by whether the rule needs a tree
-        all_changes, reports = [], []
+        all_changes, reports = list[Changes](), list[RuleReport]()
         for number, rule in enumerate(self.rules):
-            report, changes = RuleReport(rule), Changes({})
             wanted = samples[number] if samples else 0
-            done = Pass(
-                rule, number, table, partial(report.note_skips, wanted), self.vetoes.get(number, {}), trace
-            )
-            if rule.enabled:
-                done.run(usable[rule.uses_tree].repeat(table.lengths).nonzero()[0])
-            table = done.table
-            if done.before is not None:
-                changes = changes_between(
-                    done.before, table, done.old_rows, edges_edited="deps" in rule.writes
-                )
-                report.matches, report.edits, report.words = done.matches, done.edits, len(changes.rows)
-                report.deps_to_check = len(distinct(np.concatenate([np.zeros(0, int), *done.doubtful])))
-                report.changes = sample_changes(done.before, table, changes, wanted) if wanted > 0 else []
-            all_changes.append(changes)
-            reports.append(report)
+            turn = self.turn(number, rule, table, skips_shown=wanted, trace=trace)
+            table = turn.table
+            if wanted > 0:
+                earlier = [(each.name, done) for each, done in zip(self.rules, all_changes, strict=False)]
+                turn.report.changes = sample_changes(table, turn.changes, earlier, wanted)
+            all_changes.append(turn.changes)
+            reports.append(turn.report)
         result = Rewriting(table, all_changes, reports, self)
         if any(respelling := [_may_change_text(rule) for rule in self.rules]):
             _follow_text(table, result.changed_sentences(respelling))
         return result
+
+    def turn(
+        self, number: int, rule: Rule, table: Edited, *, skips_shown: int = 0, trace: list[Step] | None = None
+    ) -> Turn:
+        """Run ``rule`` as the program's rule of this number, on ``table``, which it edits."""
+        report, changes = RuleReport(rule), Changes({})
+        on_skip = partial(report.note_skips, skips_shown)
+        done = Pass(rule, number, table, on_skip, self.vetoes.get(number, {}), trace)
+        if rule.enabled:
+            usable = self.trees[table.source] if rule.uses_tree else self.trees[table.source] | ~table.parsed
+            done.run(usable.repeat(table.lengths).nonzero()[0])
+        if done.before is not None:
+            edges_edited = "deps" in rule.writes
+            changes = changes_between(done.before, done.table, done.old_rows, edges_edited=edges_edited)
+            report.matches, report.edits, report.words = done.matches, done.edits, len(changes.rows)
+            report.deps_to_check = len(distinct(np.concatenate([np.zeros(0, int), *done.doubtful])))
+        return Turn(done.table, changes, report, Edits.joined(done.made), done.refused)
 
 
 def run_rules(

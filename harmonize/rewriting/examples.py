@@ -3,7 +3,8 @@
 import re
 
 from harmonize.errors import HarmonizeError
-from harmonize.rewriting.model import RuleExample
+from harmonize.rewriting.model import RuleExample, TargetExample
+from harmonize.rewriting.places import read_address
 from harmonize.treebank.chunk import Chunk
 from harmonize.treebank.table import Table
 from harmonize.treebank.ud_standard import BLANK, FIELDS
@@ -25,6 +26,15 @@ def read_examples(node: Node) -> tuple[RuleExample, ...]:
             before, after = _conllu(keys["before"]), _conllu(keys["after"])
         examples.append(RuleExample(before, after, item.line))
     return tuple(examples)
+
+
+def read_target_examples(node: Node) -> tuple[TargetExample, ...]:
+    return tuple(
+        TargetExample(
+            item.get("treebank").text(), read_address(item.get("word")), _conllu(item.get("tree")), item.line
+        )
+        for item in node.items()
+    )
 
 
 def parse_example(conllu: bytes, file: str, line: int) -> Table:

@@ -138,19 +138,22 @@ MERGE = Record({"words": TEXTS, "into": TEXT}, required=("words", "into"))
 
 # Rules and files. `rule_writer` puts keys in the order that they have here.
 EXAMPLES = Many(Record({"before": TEXT, "after": TEXT, "unchanged": TEXT}))
+TARGET_EXAMPLES = Many(Record({"treebank": TEXT, "word": TEXT, "tree": TEXT}, required=("word", "tree")))
+PLACES = Record({"sentences": TEXTS, "words": TEXTS, "forms": TEXTS})
 RULE = Record(
     {
         "name": TEXT,
         "id": TEXT,
         "finding": TEXT,
         "enabled": FLAG,
+        "accepted": MappingOr(PLACES, FLAG),
         "description": TEXT,
         "evidence": MappingOr(Record({"summary": TEXT}, others=Scalar(Node.number, "number")), TEXT),
         "warning": TEXT,
         "needs": TEXTS,
         "keep_valid": FLAG,
         "allow": TEXTS,
-        "except": Record({"sentences": TEXTS, "words": TEXTS, "forms": TEXTS}),
+        "except": PLACES,
         "match": WORDS,
         "without": Many(WORDS),
         "split": SPLIT,
@@ -165,6 +168,7 @@ RULE = Record(
         "change_text": FLAG,
         "fix_punctuation": Choice(("nearby", "matched")),
         "examples": EXAMPLES,
+        "target_examples": TARGET_EXAMPLES,
     },
     required=("name", "match"),
 )
@@ -178,6 +182,7 @@ FILE = Record(
         "labels": TEXTS,
         "rules": Many(Named("rule", lambda: RULE)),
         "examples": EXAMPLES,
+        "offered": Record(others=TEXT),
         "learned_from": Many(SEEN),
     },
     required=("rules",),

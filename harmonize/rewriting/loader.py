@@ -7,11 +7,12 @@ from typing import Any
 
 from harmonize.bundled_files import find_yaml
 from harmonize.rewriting.edit_reader import narrowed, read_edits, read_merge, read_neighbours, read_split
-from harmonize.rewriting.examples import read_examples
+from harmonize.rewriting.examples import read_examples, read_target_examples
 from harmonize.rewriting.grammar import FILE, INLINE_PATTERN
 from harmonize.rewriting.grammar import FORMAT_VERSION as FORMAT_VERSION
-from harmonize.rewriting.model import Exemptions, FieldOf, Rule, RuleSet
+from harmonize.rewriting.model import FieldOf, Rule, RuleSet
 from harmonize.rewriting.patterns import read_pattern
+from harmonize.rewriting.places import Places
 from harmonize.rewriting.rule_file import RuleFile
 from harmonize.treebank.identity import Seen
 from harmonize.yamltree import Node, as_node, parse_yaml, read_yaml, require_version
@@ -103,6 +104,8 @@ def _read_rule(node: Node, root: Node, file: RuleFile) -> Rule:
     names = tuple(dict.fromkeys((*pattern.names, *(split.parts if split else ()))))
     edits = tuple(read_edits(node, pattern, names, file))
     evidence, numbers = _read_evidence(node.get("evidence"))
+    accepted = node.get("accepted", "false")
+    is_whole = not isinstance(accepted.value, dict)
     rule = Rule(
         name=keys["name"].text(),
         pattern=narrowed(pattern, edits, split),
@@ -114,7 +117,9 @@ def _read_rule(node: Node, root: Node, file: RuleFile) -> Rule:
         change_text=node.get("change_text", "false").flag(),
         fix_punctuation=node.get("fix_punctuation").text(),
         enabled=node.get("enabled", "true").flag(),
-        exempt=_read_exemptions(node.get("except")),
+        exempt=Places.read(node.get("except")),
+        accepted=is_whole and accepted.flag(),
+        accepted_at=Places() if is_whole else Places.read(accepted),
         needs=tuple(node.get("needs").texts()),
         keep_valid=keys.get("keep_valid", root.get("keep_valid", "false")).flag(),
         allow=frozenset(node.get("allow").texts()),
@@ -126,6 +131,7 @@ def _read_rule(node: Node, root: Node, file: RuleFile) -> Rule:
         numbers=numbers,
         warning=node.get("warning").text().strip(),
         examples=read_examples(node.get("examples")),
+        target_examples=read_target_examples(node.get("target_examples")),
         file=node.file,
         line=node.line,
     )
@@ -144,17 +150,3 @@ def _read_evidence(node: Node) -> tuple[str, dict[str, float]]:
     numbers = {name: value.number() for name, value in node.value.items() if name != "summary"}
     whole = {name: int(number) for name, number in numbers.items() if number.is_integer()}
     return node.get("summary").text().strip(), numbers | whole
-
-
-def _read_exemptions(node: Node) -> Exemptions:
-    words = set()
-    for item in node.get("words").items():
-        sentence, _, number = item.text().rpartition("#")
-        if not sentence or not number.isdecimal():
-            raise item.error(
-                f"write a word as SENT_ID#NUMBER, with no space before the #, not '{item.text()}'"
-            )
-        words.add((sentence, Node(number, item.file, item.line).whole_number()))
-    return Exemptions(
-        frozenset(node.get("sentences").texts()), frozenset(words), frozenset(node.get("forms").texts())
-    )

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from harmonize.rewriting.places import NOWHERE, Address, Places
 from harmonize.treebank.column import Column
 from harmonize.treebank.identity import Seen
 
@@ -192,13 +193,13 @@ class Merge:
 
 
 @dataclass(frozen=True)
-class Exemptions:
-    sentences: frozenset[str] = frozenset()
-    words: frozenset[tuple[str, int]] = frozenset()  # sent_id, and the word's number in the input
-    forms: frozenset[str] = frozenset()
+class TargetExample:
+    """A sentence of the treebank that a rule was learned from, which has what the rule brings about."""
 
-    def __bool__(self) -> bool:
-        return bool(self.sentences or self.words or self.forms)
+    treebank: str
+    word: Address
+    conllu: bytes
+    line: int
 
 
 @dataclass(frozen=True)
@@ -222,7 +223,9 @@ class Rule:
     change_text: bool = False
     fix_punctuation: str = ""  # nearby or matched
     enabled: bool = True
-    exempt: Exemptions = Exemptions()
+    exempt: Places = NOWHERE
+    accepted: bool = False  # a person has approved the whole rule; the engine reads neither this nor the next
+    accepted_at: Places = NOWHERE  # or its edits at these places
     needs: tuple[str, ...] = ()
     keep_valid: bool = False
     allow: frozenset[str] = frozenset()  # the validator's tests that the rule may fail
@@ -234,14 +237,20 @@ class Rule:
     numbers: Mapping[str, float] = field(default_factory=dict)  # the evidence's named figures
     warning: str = ""
     examples: tuple[RuleExample, ...] = ()
+    target_examples: tuple[TargetExample, ...] = ()
     file: str = ""
     line: int = 1
 
     @cached_property
     def id(self) -> str:
         """As written, or else a checksum that comments, layout, name and notes do not enter."""
+        return self.data.get("id") or self.checksum
+
+    @cached_property
+    def checksum(self) -> str:
+        """Of the pattern and the edits."""
         action = [list(self.pattern.names), {key: self.data[key] for key in ACTION_KEYS if key in self.data}]
-        return self.data.get("id") or f"{zlib.crc32(json.dumps(action, sort_keys=True).encode()):08x}"
+        return f"{zlib.crc32(json.dumps(action, sort_keys=True).encode()):08x}"
 
     @cached_property
     def reads(self) -> list[FieldOf]:

@@ -1,6 +1,6 @@
 """One rule's left-to-right pass over a table. All sentences advance together, in rounds."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -14,7 +14,7 @@ from harmonize.rewriting.retokenise import finish_merge
 from harmonize.rewriting.steps import Stages, edit_stages, punctuation_stages
 from harmonize.treebank.arrays import Bools, Ints, distinct, present, run_starts, spans
 from harmonize.treebank.edited import Edited
-from harmonize.treebank.table import ROOT, Table
+from harmonize.treebank.table import ROOT
 from harmonize.treebank.ud_standard import TOKEN_FIELDS
 
 
@@ -37,6 +37,22 @@ class Step:
     sources: Ints  # and its sentence in the input
 
 
+@dataclass(frozen=True)
+class Edits:
+    """Which match changed which word. A match has an item for each of its words, or several."""
+
+    anchors: Ints  # the key of the match's first word
+    rows: Ints  # the changed word, in the input
+
+    @classmethod
+    def joined(cls, parts: Sequence["Edits"]) -> "Edits":
+        nothing = np.zeros((2, 0), np.int64)
+        return cls(*np.concatenate([nothing, *((part.anchors, part.rows) for part in parts)], 1))
+
+    def take(self, chosen: Bools) -> "Edits":
+        return Edits(self.anchors[chosen], self.rows[chosen])
+
+
 @dataclass
 class Pass:
     rule: Rule
@@ -51,6 +67,8 @@ class Pass:
     matches: int = 0
     edits: int = 0
     doubtful: list[Ints] = field(default_factory=list)
+    made: list[Edits] = field(default_factory=list)  # without the marks that only follow an edit
+    refused: list[tuple[int, Refusal]] = field(default_factory=list)  # with the first word's row in the input
     _exempt: Bools | None = None
 
     def run(self, anchors: Ints) -> None:
@@ -65,7 +83,7 @@ class Pass:
             start = None if rule.split or rule.merge else self.before
             if self.before is None:
                 self.before = self.table.snapshot()
-                self._exempt = _exempt_words(self.table.base, rule) if rule.exempt else None
+                self._exempt = rule.exempt.holds(self.table.base) if rule.exempt else None
             done = matches[rule.pattern.names[0]]
             attempt, dropped = self._apply(matches, rule.fix_punctuation == "matched", start)
             self.matches += len(done) - dropped
@@ -95,7 +113,7 @@ class Pass:
                 return attempt, dropped
             attempt.undo()
             skipped = np.array(sorted(attempt.reasons), int)
-            self.on_skip(self.table, select(matches, skipped), [Refusal(attempt.reasons[n]) for n in skipped])
+            self._skip(select(matches, skipped), [Refusal(attempt.reasons[n]) for n in skipped])
             dropped += int(attempt.failed.sum()) - len(skipped)
             matches = select(matches, ~attempt.failed)
         return None, dropped
@@ -110,8 +128,16 @@ class Pass:
         if attempt.start is not None:
             attempt.drop(_reversals(attempt, attempt.start))
         yield
+        if not punctuation or self.rule.fix_punctuation == "matched":
+            rows, owners = attempt.changed_rows()
+            firsts = next(iter(attempt.matches.values()))[owners]
+            self.made.append(Edits(attempt.table.keys[firsts], attempt.table.origin[rows]))
         if self.rule.merge and not punctuation:
             finish_merge(attempt, self.rule.merge)
+
+    def _skip(self, matches: Matches, refusals: list[Refusal]) -> None:
+        self.refused += zip(self.table.origin[next(iter(matches.values()))].tolist(), refusals, strict=True)
+        self.on_skip(self.table, matches, refusals)
 
     def _accept(self, attempt: Attempt, before: Edited | None, anchors: Ints) -> None:
         self.table = attempt.table
@@ -130,7 +156,7 @@ class Pass:
             return matches
         keys = self.table.keys[next(iter(matches.values()))]
         vetoed = np.isin(keys, list(self.vetoes))
-        self.on_skip(self.table, select(matches, vetoed), [self.vetoes[key] for key in keys[vetoed].tolist()])
+        self._skip(select(matches, vetoed), [self.vetoes[key] for key in keys[vetoed].tolist()])
         return select(matches, ~vetoed)
 
     def _fix_nearby_marks(self, before: Edited) -> None:
@@ -193,19 +219,6 @@ def _overlap(read: FieldOf, written: FieldOf) -> bool:
         return True
     both_keys = "." in read.field and "." in written.field
     return read.field == written.field if both_keys else columns[0] == columns[1]
-
-
-def _exempt_words(table: Table, rule: Rule) -> Bools:
-    """For each row of the input."""
-    exempt = table["form"].test(rule.exempt.forms.__contains__)
-    if rule.exempt.sentences or rule.exempt.words:
-        names = table.comment("sent_id")
-        exempt |= names.test(rule.exempt.sentences.__contains__)[table.sentence]
-        named = {name for name, _ in rule.exempt.words}
-        rows = table.rows_of(names.test(named.__contains__).nonzero()[0])
-        addresses = zip(names.texts(table.sentence[rows]), table.ids(rows).tolist(), strict=True)
-        exempt[rows] |= np.array([address in rule.exempt.words for address in addresses], bool)
-    return exempt
 
 
 def _reversals(attempt: Attempt, start: Edited) -> Bools:

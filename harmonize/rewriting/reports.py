@@ -1,6 +1,8 @@
 """The counts and samples that are kept of what a rule did."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +11,14 @@ from harmonize.rewriting.changes import Changes
 from harmonize.rewriting.matcher import Matches
 from harmonize.rewriting.model import Rule
 from harmonize.rewriting.passes import Refusal
-from harmonize.treebank.arrays import distinct
+from harmonize.treebank.arrays import Ints, distinct
 from harmonize.treebank.edited import Edited
 from harmonize.treebank.examples import Example
 from harmonize.treebank.table import EXAMPLE_LENGTH
 
 MAX_LISTED = 10_000  # skipped matches per rule; all are counted
+
+NamedChanges = Sequence[tuple[str, Changes]]  # each with its rule's name
 
 
 @dataclass(frozen=True)
@@ -27,8 +31,19 @@ class Skip:
     example: Example | None
 
 
+class KeyedCell(NamedTuple):
+    """One item of `Cells`."""
+
+    key: int
+    row: int
+    column: str
+    old: str
+    new: str
+
+
 class ChangedCell(NamedTuple):
-    word: int  # its number after the rule; for a word that is gone, before it
+    word: int  # its number after the rule; 0 for a word that is gone
+    origin: int  # its number in the input; for a new word, that of the word it was split from
     form: str
     column: str
     old: str
@@ -37,11 +52,12 @@ class ChangedCell(NamedTuple):
 
 @dataclass(frozen=True)
 class Change:
-    """One sentence before and after one rule."""
+    """What one rule did to one sentence."""
 
-    before: Example
-    after: Example
+    before: Example  # as the input has it
+    after: Example  # as the rule leaves it, and so with the edits of the earlier rules
     cells: list[ChangedCell]
+    earlier: tuple[str, ...]  # the names of the earlier rules that changed the sentence
 
 
 @dataclass
@@ -72,34 +88,55 @@ class RuleReport:
             self.skipped.append(Skip(*place, refusal.reason, refusal.test, example))
 
 
-def sample_changes(before: Edited, after: Edited, changes: Changes, wanted: int) -> list[Change]:
+def sample_changes(after: Edited, changes: Changes, earlier: NamedChanges, wanted: int) -> list[Change]:
     """Of the changed sentences, those closest to a length that is easy to read."""
-    sources = distinct(after.base.sentence[changes.rows])
+    sentence_of = after.base.sentence
+    sources = distinct(sentence_of[changes.rows])
     if len(sources) > wanted:
         awkwardness = abs(after.base.lengths[sources] - EXAMPLE_LENGTH)
         sources = np.sort(sources[awkwardness.argsort(kind="stable")[:wanted]])
-    cells: dict[int, list[tuple[int, str, str, str]]] = {source: [] for source in sources.tolist()}
-    for column, each in changes.cells.items():
-        sentences = after.base.sentence[each.rows]
-        for place in np.isin(sentences, sources).nonzero()[0].tolist():
-            cells[int(sentences[place])].append(
-                (int(each.keys[place]), column, each.old[place], each.new[place])
-            )
-    sentences = after.source.searchsorted(sources).tolist()
-    return [_change(before, after, s, listed) for s, listed in zip(sentences, cells.values(), strict=True)]
+    cells: dict[int, list[KeyedCell]] = {source: [] for source in sources.tolist()}
+    for cell in keyed_cells(changes, after.base.rows_of(sources)):
+        cells[int(sentence_of[cell.row])].append(cell)
+    names: dict[int, list[str]] = {source: [] for source in cells}
+    for name, theirs in earlier if cells else ():
+        for source in names.keys() & sentence_of[theirs.rows].tolist():
+            names[source].append(name)
+    return [change_of(after, cells[source], names[source]) for source in cells]
 
 
-def _change(before: Edited, after: Edited, sentence: int, listed: list[tuple[int, str, str, str]]) -> Change:
-    """``listed`` has the word's key, the column, and the old and new value of each changed cell."""
-    changed = {key for key, *_ in listed}
-    words: dict[int, tuple[int, str]] = {}
-    examples = []
-    for table in (before, after):
-        start, end = table.starts[sentence : sentence + 2].tolist()
-        rows = {key: row for row, key in enumerate(table.keys[start:end].tolist(), start) if key in changed}
-        words |= {
-            key: (row - start + 1, words.get(key, (0, table["form"][row]))[1]) for key, row in rows.items()
-        }
-        examples.append(table.example(dict.fromkeys(rows.values() or [start], "")))
-    cells = [ChangedCell(*words[key], column, old, new) for key, column, old, new in listed]
-    return Change(examples[0], examples[1], sorted(cells, key=lambda cell: cell.word))
+def keyed_cells(changes: Changes, rows: Ints) -> Iterator[KeyedCell]:
+    """The changed cells of some of the input's rows."""
+    for column, cells in changes.cells.items():
+        chosen = np.isin(cells.rows, rows).nonzero()[0]
+        places = cells.keys[chosen].tolist(), cells.rows[chosen].tolist()
+        yield from map(KeyedCell, *places, repeat(column), cells.old.texts(chosen), cells.new.texts(chosen))
+
+
+def change_of(after: Edited, cells: Sequence[KeyedCell], earlier: Sequence[str]) -> Change:
+    """From some changed cells of one sentence."""
+    base = after.base
+    source = int(base.sentence[cells[0].row])
+    sentence = int(after.source.searchsorted(source))
+    start, end = after.starts[sentence : sentence + 2].tolist()
+    row_of = {key: row for row, key in enumerate(after.keys[start:end].tolist(), start)}
+    forms = {cell.key: after["form"][row_of[cell.key]] for cell in cells if cell.key in row_of}
+    forms |= {cell.key: cell.old for cell in cells if cell.column == "form" and cell.old}
+    changed = [
+        ChangedCell(
+            word=row_of[cell.key] - start + 1 if cell.key in row_of else 0,
+            origin=cell.row - int(base.starts[source]) + 1,
+            form=forms[cell.key],
+            column=cell.column,
+            old=cell.old,
+            new=cell.new,
+        )
+        for cell in cells
+    ]
+    marked = [row_of[cell.key] for cell in cells if cell.key in row_of] or [start]
+    return Change(
+        base.example(dict.fromkeys(sorted(cell.row for cell in cells), "")),
+        after.example(dict.fromkeys(sorted(marked), "")),
+        sorted(changed, key=lambda cell: (cell.origin, cell.word)),
+        tuple(earlier),
+    )

@@ -8,9 +8,9 @@ from harmonize.rewriting.loader import build_rules
 from harmonize.yamltree import dump_yaml
 
 WIDTH = 96  # for prose; with its indent, a line stays within 100 columns
-_PROSE = ("description", "warning", "evidence", "summary", "examples")
+_PROSE = ("description", "warning", "evidence", "summary", "examples", "target_examples")
 _AN_ITEM_A_LINE = ("without", "edges", "move", "rows")
-_A_KEY_A_LINE = ("match", "set", "map", "except")
+_A_KEY_A_LINE = ("match", "set", "map", "except", "accepted")
 
 
 def rule_file_text(data: Mapping[str, Any]) -> str:
@@ -21,15 +21,15 @@ def rule_file_text(data: Mapping[str, Any]) -> str:
     lines = []
     for key in (key for key in FILE.keys if key in data):
         if key == "rules" and data[key]:
-            lines += ["rules:", "\n\n".join("\n".join(_item(_rule_lines(rule))) for rule in data[key])]
-        elif key == "learned_from" and data[key]:
+            lines += ["rules:", "\n\n".join("\n".join(_item(rule_lines(rule))) for rule in data[key])]
+        elif key in ("offered", "learned_from") and data[key]:
             lines += ["", dump_yaml({key: data[key]})]
         elif data[key] or key == "rules":
             lines += _entry(key, data[key])
     return "\n".join(lines) + "\n"
 
 
-def _rule_lines(rule: Mapping[str, Any]) -> list[str]:
+def rule_lines(rule: Mapping[str, Any]) -> list[str]:
     return [line for key in RULE.keys if key in rule for line in _entry(key, rule[key])]
 
 

@@ -5,23 +5,45 @@ that gained an error is run again match by match to find the cause, and then onc
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from harmonize.rewriting.blame import History, NewFault, Version, affected_words, new_faults
 from harmonize.rewriting.engine import Rewriting
+from harmonize.rewriting.model import Rule
 from harmonize.rewriting.passes import Refusal, Step
 from harmonize.rewriting.steps import rewrites_every_graph
 from harmonize.rewriting.validator import Fault, Job, Workers, language_of, validate
-from harmonize.treebank.arrays import distinct
+from harmonize.treebank.arrays import Ints, distinct
 from harmonize.treebank.edited import Edited
+
+
+@dataclass(frozen=True)
+class Charge:
+    """A new error, and the matches that brought it in."""
+
+    rule_number: int
+    anchors: list[int]  # the keys of their first words
+    sentence: int  # in the input
+    fault: Fault
+    is_vetoed: bool  # the matches are skipped for it; otherwise the error is in the output
+
+    def enter(self, vetoes: dict[int, dict[int, Refusal]]) -> None:
+        reason = f"it would add the validator's error {self.fault.test}: {self.fault.message}"
+        for anchor in self.anchors:
+            vetoes.setdefault(self.rule_number, {}).setdefault(anchor, Refusal(reason, self.fault.test))
 
 
 def veto_invalid_matches(result: Rewriting, language: str, workers: Workers | None) -> bool:
     """Add the guilty matches to the program's vetoes, and say whether there were any."""
-    program, table = result.program, result.table
-    rules = program.rules
-    guarded = [rule.keep_valid and not rewrites_every_graph(rule) for rule in rules]
+    judge(result, result.changed_sentences(list(map(_is_guarded, result.program.rules))), language, workers)
+    return bool(result.program.vetoes)
+
+
+def judge(result: Rewriting, sentences: Ints, language: str, workers: Workers | None = None) -> list[Charge]:
+    """The new errors of some of the input's sentences. The program gains the vetoes that they call for."""
+    program, rules = result.program, result.program.rules
     languages = program.table.optional("file").map(lambda file: language_of(file, rules, language))
 
     def look_again(version: Version, sentence: int, new: NewFault) -> list[Fault]:
@@ -30,23 +52,31 @@ def veto_invalid_matches(result: Rewriting, language: str, workers: Workers | No
             Job(version.lines[sentence], languages[new.source], words, frozenset([new.fault.check]))
         )
 
-    table = table.subset(result.changed_sentences(guarded))
+    def charge(error: NewFault, history: History) -> Charge:
+        number, anchors = history.culprit(error, look_again)
+        is_vetoed = _is_guarded(rules[number]) and error.fault.test not in rules[number].allow
+        return Charge(number, anchors, error.source, error.fault, is_vetoed)
+
+    table = result.table.subset(result.table.source.searchsorted(sentences))
+    charges: list[Charge] = []
     while errors := list(_new_errors(table, languages.texts(table.source), workers or Workers())):
         steps: list[Step] = []
         program.run(distinct(np.array([error.source for error in errors])), trace=steps)
-        history, to_redo = History(steps), []
-        for error in errors:
-            number, anchors = history.culprit(error, look_again)
-            if guarded[number] and error.fault.test not in rules[number].allow:
-                reason = f"it would add the validator's error {error.fault.test}: {error.fault.message}"
-                vetoes = program.vetoes.setdefault(number, {})
-                for anchor in anchors:
-                    vetoes.setdefault(anchor, Refusal(reason, error.fault.test))
-                to_redo.append(error.source)
+        history = History(steps)
+        found = [charge(error, history) for error in errors]
+        to_redo = {each.sentence for each in found if each.is_vetoed}
+        # The other errors of a sentence that is run again will be found again if they stay.
+        charges += [each for each in found if each.is_vetoed or each.sentence not in to_redo]
         if not to_redo:
             break
-        table = program.run(distinct(np.array(to_redo))).table
-    return bool(program.vetoes)
+        for each in (each for each in found if each.is_vetoed):
+            each.enter(program.vetoes)
+        table = program.run(np.array(sorted(to_redo))).table
+    return charges
+
+
+def _is_guarded(rule: Rule) -> bool:
+    return rule.keep_valid and not rewrites_every_graph(rule)
 
 
 def _new_errors(table: Edited, languages: list[str], workers: Workers) -> Iterator[NewFault]:

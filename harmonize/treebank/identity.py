@@ -62,7 +62,7 @@ class Seen:
     def of(cls, table: Table, treebank: str) -> "Seen":
         """The table needs its columns ``form``, ``upos`` and ``file``."""
         files = dict.fromkeys(Path(file).name for file in table["file"].texts())
-        return cls(treebank, tuple(files), frozenset(_fingerprints(table)))
+        return cls(treebank, tuple(files), frozenset(fingerprints(table)))
 
     @classmethod
     def decode(cls, treebank: str, files: Iterable[str], sentences: str) -> "Seen":
@@ -80,10 +80,10 @@ class Seen:
 
     def includes(self, table: Table) -> Bools:
         """Which of the table's sentences were read."""
-        return np.array([each in self.fingerprints for each in _fingerprints(table)], bool)
+        return np.array([each in self.fingerprints for each in fingerprints(table)], bool)
 
 
-def _fingerprints(table: Table) -> list[bytes]:
+def fingerprints(table: Table) -> list[bytes]:
     return [
         hashlib.blake2b(identity.encode(), digest_size=FINGERPRINT_BYTES).digest()
         for identity in sentence_identities(table)
