@@ -20,7 +20,7 @@ class Trigrams:
         self._table = table
         self._codes, rows = group(left, tags.codes, right)  # for each word, its trigram; for each, one word
         triples = np.stack([left[rows], tags.codes[rows], right[rows]], axis=1).tolist()
-        self.names = [" ".join(symbols[code] for code in triple) for triple in triples]
+        self.names = [f"{symbols[before]} {symbols[tag]} {symbols[after]}" for before, tag, after in triples]
 
     def count(self, sentences: Ints) -> Ints:
         """How often each of `names` occurs in some sentences."""

@@ -39,7 +39,7 @@ class Genres:
 def find_genres(treebank: Treebank, table: Table, pattern: str | None = None) -> Genres:
     """Use the first source that gives most sentences a genre, or else a README that lists only one."""
     listed = _readme_genres(treebank)
-    for source, labeller in _labellers(treebank, pattern):
+    for source, labeller in _labellers(treebank, table, pattern):
         genres = table["comments"].map(labeller)
         if not _labels_most(genres):
             genres, source = _spread_over_documents(genres, table), f"{source}, by document"
@@ -50,7 +50,7 @@ def find_genres(treebank: Treebank, table: Table, pattern: str | None = None) ->
     return Genres(None, listed, "README" if listed else "none")
 
 
-def _labellers(treebank: Treebank, pattern: str | None) -> Iterator[tuple[str, Labeller]]:
+def _labellers(treebank: Treebank, table: Table, pattern: str | None) -> Iterator[tuple[str, Labeller]]:
     """The sources of genres, the most trusted first.
 
     A document's own genre comes before the bundled table, which may be of an older release. The table
@@ -58,13 +58,16 @@ def _labellers(treebank: Treebank, pattern: str | None) -> Iterator[tuple[str, L
     """
     if pattern:
         yield "pattern", _by_first_group(_users_search(pattern))
-    yield "metadata", _by_first_group(_DOCUMENT_GENRE.search)
+    mentions_genre = any("genre" in comments for comments in table["comments"].values)  # few treebanks do
+    if mentions_genre:
+        yield "metadata", _by_first_group(_DOCUMENT_GENRE.search)
     prefixes = {file.name.partition("-")[0] for file in treebank.files if isinstance(file, Path)}
     for name, entry in _bundled().items():
         has_prefix = any(re.fullmatch(entry.get("prefix").text(), prefix) for prefix in prefixes)
         if has_prefix or re.fullmatch(name, treebank.name):
             yield "bundled", _by_table(entry)
-    yield "comment", _by_first_group(_SENTENCE_GENRE.search)
+    if mentions_genre:
+        yield "comment", _by_first_group(_SENTENCE_GENRE.search)
 
 
 def _users_search(pattern: str) -> Search:
