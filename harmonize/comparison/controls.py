@@ -11,7 +11,7 @@ from harmonize.comparison.disputes import Dispute
 from harmonize.comparison.resemblance import unlike_dependents, unlike_neighbours, unshown_part
 from harmonize.comparison.sites import Condition
 from harmonize.comparison.statistics import g_statistic
-from harmonize.treebank.arrays import Ints, present
+from harmonize.treebank.arrays import Ints, distinct, present
 from harmonize.treebank.ud_standard import BLANK
 
 NAMING_A_WORD = 4  # what it takes off the evidence, since the word was picked from many
@@ -85,9 +85,30 @@ def evidence(dispute: Dispute) -> float:
     )
 
 
+def could_be_significant(dispute: Dispute) -> bool:
+    """A quick estimate of the evidence from the counts of the cells. It spares most searches.
+
+    Each cell was picked from many because it disagrees, which takes something off.
+    """
+    comparison, confirmed = dispute.comparison, dispute.confirmed
+    ours = dispute.sites.independent[dispute.members[confirmed]].sum()
+    if (confirmed & dispute.paired).any() or ours < comparison.settings.min_sites:
+        return bool(confirmed.sum() >= comparison.settings.min_sites and (confirmed & dispute.paired).any())
+    counts = comparison.like_cases.entries.counts
+    new, old = (distinct(each[confirmed]) for each in (dispute.verdicts.entry, dispute.verdicts.own_entry))
+    source_new, target_new = counts[new][:, [dispute.source, dispute.target]].sum(axis=0)
+    picking = 0 if comparison.choice.lexical else comparison.settings.pick * len(new)
+    estimate = g_statistic(ours, source_new, counts[old, dispute.target].sum(), target_new) - picking
+    return bool(estimate >= comparison.settings.evidence)
+
+
 def _require_evidence(dispute: Dispute) -> None:
     settings = dispute.comparison.settings
-    if dispute.confirmed.sum() < settings.min_sites or evidence(dispute) < settings.evidence:
+    if (
+        dispute.confirmed.sum() < settings.min_sites
+        or not could_be_significant(dispute)
+        or evidence(dispute) < settings.evidence
+    ):
         raise Rejected("there are too few like cases to rule out chance")
 
 

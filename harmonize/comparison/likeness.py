@@ -35,7 +35,8 @@ class Verdicts:
         return len(self.sites)
 
     def take(self, chosen: Ints | Bools) -> "Verdicts":
-        return Verdicts(*(array[chosen] for array in vars(self).values()))
+        places = chosen.nonzero()[0] if chosen.dtype == bool else chosen
+        return Verdicts(*(array.take(places) for array in vars(self).values()))
 
 
 class Entries(NamedTuple):
@@ -118,7 +119,7 @@ class LikeCases:
         sites = self.sites.with_outcome(self.sites.outcomes.marked(self.entries.outcome[entries]), group)
         wanted = np.zeros(len(self.entries.cell), bool)
         wanted[entries] = True
-        return sites[wanted.take(self.of_site[:, sites]).any(axis=0)]
+        return sites[wanted.take(self.of_site.take(sites, axis=1)).any(axis=0)]
 
 
 def _count(sites: Sites, likeness: Likeness, prior: float) -> tuple[Ints, Entries]:

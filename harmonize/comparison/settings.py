@@ -42,6 +42,7 @@ class Settings:
     # Genre and chance (controls.py)
     evidence: float = 25
     """The least G statistic. It is p = 6e-7, as a pair of treebanks offers some 100,000 contexts."""
+    pick: float = 4
     mixed: float = 100
     twin_evidence: float = 3
     """A site of a shared sentence counts this many times: no difference in text can explain it."""

@@ -1,14 +1,14 @@
 """A *site* is a place where a treebank makes a choice, and its *outcome* is what was chosen."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from harmonize.comparison.corpus import ABSENT, NO_WORD, Corpus
-from harmonize.treebank.arrays import Bools, Ints, group
+from harmonize.treebank.arrays import Bools, Ints, group, offsets
 from harmonize.treebank.column import Column
 
 # `role.attribute`, as in "head.upos"; or where one word stands in relation to another, as in
@@ -100,10 +100,21 @@ class Sites:
     def in_group(self, group: int) -> Ints:
         return np.arange(self.bounds[group], self.bounds[group + 1])
 
-    def with_outcome(self, outcomes: Bools, group: int) -> Ints:
-        """The sites of one group whose outcome is among those marked."""
-        start, end = self.bounds[group : group + 2]
-        return outcomes.take(self.outcomes.codes[start:end]).nonzero()[0] + start
+    def with_outcome(self, outcomes: Bools, group: int | None = None) -> Ints:
+        """The sites whose outcome is among those marked, in one group or in all."""
+        order, starts = self._by_outcome
+        parts = [order[starts[code] : starts[code + 1]] for code in outcomes.nonzero()[0].tolist()]
+        sites = parts[0] if len(parts) == 1 else np.sort(np.concatenate([order[:0], *parts]))
+        if group is None:
+            return sites
+        return sites[slice(*sites.searchsorted(self.bounds[group : group + 2]))]
+
+    @cached_property
+    def _by_outcome(self) -> tuple[Ints, Ints]:
+        """The sites in the order of their outcomes' codes, and where each code starts."""
+        codes, count = self.outcomes.codes, len(self.outcomes.values)
+        order = codes.astype(np.min_scalar_type(count)).argsort(kind="stable")  # small types sort fastest
+        return order, offsets(np.bincount(codes, minlength=count))
 
     def per_group(self, sites: Ints) -> Ints:
         """How many of some sites, in ascending order, each group has."""
@@ -116,15 +127,24 @@ class Sites:
         return self.words[sites] if role == "word" else self.corpus.neighbour(role).take(self.words[sites])
 
     def column(self, property: Property, sites: Ints | slice = slice(None)) -> Column:
+        return self._column(property, sites, partial(self.rows, sites=sites))
+
+    def codes(self, properties: Sequence[Property], sites: Ints) -> tuple[Ints, list[list[str]]]:
+        """Many columns at once: a row of codes for each property, and for each the texts of its codes."""
+        rows = cache(partial(self.rows, sites=sites))
+        columns = [self._column(name, sites, rows) for name in properties]
+        return np.array([column.codes for column in columns]), [column.values for column in columns]
+
+    def _column(self, property: Property, sites: Ints | slice, rows: Callable[[str], Ints]) -> Column:
         if property in self.own:
             return self.own[property].take(sites)
         role, _, attribute = property.partition(".")
-        rows = self.rows(role, sites)
         placement, _, other_role = attribute.partition(".")
         if placement not in PLACEMENTS:
-            return self.corpus[attribute].take(rows)
-        others, values = self.rows(other_role, sites), PLACEMENTS[placement]
-        is_second_value = rows > others if placement == "side" else abs(rows - others) > 1
+            column = self.corpus[attribute]
+            return column.with_codes(column.codes.take(rows(role)))
+        words, others, values = rows(role), rows(other_role), PLACEMENTS[placement]
+        is_second_value = words > others if placement == "side" else abs(words - others) > 1
         return Column(np.where(others == NO_WORD, values.index(ABSENT), is_second_value), values)
 
     def meet(self, context: Iterable[Condition], sites: Ints) -> Bools:

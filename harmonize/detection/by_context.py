@@ -9,14 +9,19 @@ import numpy as np
 from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.choice import Change
 from harmonize.comparison.contexts import separating_context
-from harmonize.comparison.controls import Rejected, controlled, evidence, holds_in_target
+from harmonize.comparison.controls import (
+    Rejected,
+    controlled,
+    could_be_significant,
+    evidence,
+    holds_in_target,
+)
 from harmonize.comparison.disputes import Comparison, Dispute
 from harmonize.comparison.likeness import UNKNOWN, Verdicts
 from harmonize.comparison.sites import Condition, Context, Property, Sites
-from harmonize.comparison.statistics import g_statistic
 from harmonize.detection.drafts import FindingDraft, Side
 from harmonize.detection.settings import ReportSettings
-from harmonize.treebank.arrays import Ints, distinct
+from harmonize.treebank.arrays import Ints
 
 UNCLAIMED = -1
 SAME_VALUES = 0.3  # two treebanks fill a column alike if their values overlap this much
@@ -223,23 +228,10 @@ def _unshared_properties(dispute: Dispute) -> Iterator[Property]:
             yield condition.property
 
 
-def could_be_significant(confirmed: Dispute) -> bool:
-    """A quick upper bound on the evidence, which spares the search for most changes."""
-    comparison = confirmed.comparison
-    ours = confirmed.sites.independent[confirmed.members].sum()
-    if ours < comparison.settings.min_sites:
-        return False
-    theirs = comparison.like_cases.entries.counts[distinct(confirmed.verdicts.entry), confirmed.target].sum()
-    return bool(g_statistic(ours, 0, 0, theirs) >= comparison.settings.evidence)
-
-
 def _cases(sites: Sites, outcomes: list[Any], context: Context, group: int | None = None) -> Ints:
     """The sites in a context that have one of some outcomes, in one group or in all."""
     codes = [code for outcome in outcomes if (code := sites.outcomes.code(outcome)) >= 0]
-    marked = sites.outcomes.marked(codes)
-    cases = (
-        marked.take(sites.outcomes.codes).nonzero()[0] if group is None else sites.with_outcome(marked, group)
-    )
+    cases = sites.with_outcome(sites.outcomes.marked(codes), group)
     for condition in context:
         cases = cases[sites.meet([condition], cases)]
     return cases

@@ -4,7 +4,7 @@ import numpy as np
 
 from harmonize.detection.drafts import FindingDraft
 from harmonize.detection.settings import ReportSettings
-from harmonize.treebank.arrays import Ints
+from harmonize.treebank.arrays import Bools, Ints
 
 # Each of these kinds can cause the ones after it: a word that changes its head changes its label too.
 CAUSES_FIRST = ("tokenisation", "direction", "tag", "label", "attachment")
@@ -48,16 +48,15 @@ def _same_camps(draft: FindingDraft, other: FindingDraft) -> bool:
     return a is not None and b is not None and a != b
 
 
-def _share_within(words: Ints, others: Ints) -> float:
-    """Of some rows, the share that is among others, which are in ascending order."""
-    places = others.searchsorted(words).clip(max=len(others) - 1)
-    return float((others[places] == words).mean())
+def _is_among(words: Ints, others: Ints) -> Bools:
+    """For each of some rows, whether it is among others, which are in ascending order."""
+    return others.take(others.searchsorted(words), mode="clip") == words
 
 
 def _same_words(draft: FindingDraft, other: FindingDraft, settings: ReportSettings) -> bool:
     smaller, larger = sorted((draft.words, other.words), key=len)
     enough = (1 + settings.same_words) / 2
-    return len(smaller) >= enough * len(larger) and _share_within(larger, smaller) >= enough
+    return len(smaller) >= enough * len(larger) and bool(_is_among(larger, smaller).mean() >= enough)
 
 
 def _follows(draft: FindingDraft, causes: list[FindingDraft], settings: ReportSettings) -> bool:
@@ -69,5 +68,5 @@ def _follows(draft: FindingDraft, causes: list[FindingDraft], settings: ReportSe
             cause.choice.kind in ("tokenisation", "direction") and draft.choice.kind == "attachment"
         )
         for role in (*draft.choice.anchors, *(draft.sites.roles if restructures else ())):
-            involved |= np.isin(draft.sites.rows(role, cases), cause.words, kind="sort")
+            involved |= _is_among(draft.sites.rows(role, cases), cause.words)
     return bool(involved.mean() >= settings.same_words)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from harmonize.comparison.choice import Cases, LexicalChoice, Replace
-from harmonize.comparison.controls import Rejected, controlled, evidence, mostly_paired
+from harmonize.comparison.controls import Rejected, controlled, could_be_significant, evidence, mostly_paired
 from harmonize.comparison.corpus import ABSENT
 from harmonize.comparison.disputes import Comparison, Dispute
 from harmonize.comparison.likeness import Verdicts
@@ -60,7 +60,7 @@ class Proposer:
                 break
             whole = comparison.dispute(change, verdicts, SOURCE, TARGET)
             whole = whole.take(~(covered[whole.members] & whole.confirmed))
-            if whole.confirmed.sum() < comparison.settings.min_sites:
+            if not could_be_significant(whole):
                 continue
             for part in whole.pure_parts(properties):
                 if choice.needs_twins and not mostly_paired(part):

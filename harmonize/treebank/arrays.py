@@ -71,9 +71,16 @@ def run_starts(values: Ints) -> Bools:
 
 
 def best_per_group(groups: Ints, scores: NDArray[Any]) -> Ints:
-    """For each group in ascending order, the row with the highest score (the first on a tie)."""
-    order = np.lexsort((-scores, groups))
-    return order[run_starts(groups[order])]
+    """For each group in ascending order, the row with the highest score (the first on a tie).
+
+    Groups are small integers that are not negative.
+    """
+    highest = np.full(int(groups.max(initial=-1)) + 1, scores.min(initial=0), scores.dtype)
+    np.maximum.at(highest, groups, scores)
+    winners = (scores == highest.take(groups)).nonzero()[0][::-1]  # backwards: the last write wins
+    best = np.full(len(highest), -1)
+    best[groups[winners]] = winners
+    return best[best >= 0]
 
 
 def present(codes: Ints) -> Ints:
