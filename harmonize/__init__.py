@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from harmonize.detection.detect import detect
     from harmonize.experiments.runner import run_experiment
     from harmonize.induction.suggest import suggest
+    from harmonize.induction.unify import unify
     from harmonize.rewriting.convert import convert
     from harmonize.rewriting.loader import load_rules
     from harmonize.rewriting.search import search
@@ -28,6 +29,7 @@ __all__ = [
     "run_experiment",
     "search",
     "suggest",
+    "unify",
 ]
 
 # Loaded on first use, so that each command pays only for its own imports.
@@ -41,6 +43,7 @@ _HOMES = {
     "run_experiment": "experiments.runner",
     "search": "rewriting.search",
     "suggest": "induction.suggest",
+    "unify": "induction.unify",
 }
 
 

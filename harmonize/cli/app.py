@@ -17,6 +17,7 @@ from harmonize.cli import (
     rules,
     search,
     suggest,
+    unify,
 )
 from harmonize.cli.common import guarded
 
@@ -43,6 +44,7 @@ for command in (
     detect.detect,
     search.search,
     suggest.suggest,
+    unify.unify,
     convert.convert,
     evaluate.evaluate,
     experiment.experiment,

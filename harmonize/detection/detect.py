@@ -1,8 +1,8 @@
 """Run the detectors on each language in turn."""
 
-import signal
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 
 from harmonize.comparison.choices import KIND_NAMES
@@ -15,8 +15,15 @@ from harmonize.detection.mbd import measure_mbd
 from harmonize.detection.overview import notes_on, shares_in_dispute
 from harmonize.detection.reporter import find_drafts
 from harmonize.detection.result import METHODS, Detection
-from harmonize.detection.selection import group_treebanks, keep_relations, of_languages, require_known
+from harmonize.detection.selection import (
+    group_treebanks,
+    keep_relations,
+    of_languages,
+    require_known,
+    several,
+)
 from harmonize.detection.theta import ThetaSettings, measure_theta
+from harmonize.processes import as_they_finish
 from harmonize.results import Row
 from harmonize.treebank.genres import GENRE_COLUMNS
 from harmonize.treebank.naming import Treebank, treebanks_to_compare
@@ -62,7 +69,7 @@ def detect(
     ``genre_pattern``, the two limits and ``paper_allowance`` concern θ_pos.
     ``jobs`` is how many processes share the languages.
     """
-    methods, relations, kinds = _several(methods), _several(relations), _several(kinds)
+    methods, relations, kinds = several(methods), several(relations), several(kinds)
     require_known(methods, METHODS, "method")
     require_known(kinds, KIND_NAMES, "kind")
     options = _Options(
@@ -72,7 +79,7 @@ def detect(
         theta=ThetaSettings(same_genre_limit, other_genre_limit, paper_allowance, genre_pattern),
     )
     treebanks, unpooled = treebanks_to_compare(sources)
-    groups = group_treebanks(of_languages(treebanks, _several(languages)), across_languages=across_languages)
+    groups = group_treebanks(of_languages(treebanks, several(languages)), across_languages=across_languages)
 
     result = Detection(options.methods, theta_settings=options.theta)
     result.options = _given(options, relations, kinds)
@@ -99,10 +106,6 @@ def detect(
     return result
 
 
-def _several(values: Iterable[str]) -> list[str]:
-    return [values] if isinstance(values, str) else list(values)
-
-
 def _given(options: _Options, relations: list[str], kinds: list[str]) -> Row:
     """What decides which results there are. Defaults are left out, so that a new option changes nothing."""
     given: Row = {"relations": sorted(relations), "kinds": sorted(kinds), "methods": options.methods}
@@ -112,31 +115,21 @@ def _given(options: _Options, relations: list[str], kinds: list[str]) -> Row:
     return {name: value for name, value in given.items() if value} | changed
 
 
-def _examine_all(groups: dict[str, list[Treebank]], options: _Options, jobs: int) -> Iterator[Detection]:
-    """One result per language. The largest start first, so that the processes finish together."""
-    processes = min(jobs, len(groups))
-    if processes == 1:
-        yield from (_examine(name, treebanks, options) for name, treebanks in groups.items())
-        return
-    from concurrent.futures import ProcessPoolExecutor
+def _examine_all(groups: dict[str, list[Treebank]], options: _Options, jobs: int) -> list[Detection]:
+    """One result per language, in their order."""
 
-    def size(name: str) -> int:
-        files = (file for treebank in groups[name] for file in treebank.files)
+    def size(treebanks: list[Treebank]) -> int:
+        files = (file for treebank in treebanks for file in treebank.files)
         return sum(file.stat().st_size for file in files if isinstance(file, Path))
 
-    # Only this process answers Ctrl-C, so that the others print no traceback.
-    pool = ProcessPoolExecutor(processes, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
-    try:
-        largest_first = sorted(groups, key=size, reverse=True)
-        futures = {name: pool.submit(_examine, name, groups[name], options) for name in largest_first}
-        yield from (futures[name].result() for name in groups)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    largest_first = sorted(groups.items(), key=lambda item: size(item[1]), reverse=True)
+    results = as_they_finish(partial(_examine, options=options), largest_first, jobs)
+    return sorted(results, key=lambda result: list(groups).index(result.treebanks[0]["language"]))
 
 
-def _examine(name: str, treebanks: list[Treebank], options: _Options) -> Detection:
+def _examine(group: tuple[str, list[Treebank]], options: _Options) -> Detection:
     """Run the methods on one language."""
-    result = Detection(options.methods)
+    (name, treebanks), result = group, Detection(options.methods)
     kinds = {kind for method in options.methods for kind in _KINDS[method]}
     columns = (*(COLUMNS if kinds else ["upos"]), *GENRE_COLUMNS)
     language = Language(name, treebanks, [treebank.read(columns) for treebank in treebanks])

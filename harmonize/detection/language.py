@@ -1,6 +1,6 @@
 """The treebanks of one language as one corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from harmonize.comparison.corpus import Corpus
@@ -15,6 +15,11 @@ class Language(Corpus):
         super().__init__(tables)
         self.name, self.treebanks = name, treebanks
         self.names = [treebank.name for treebank in treebanks]
+
+    @classmethod
+    def of_tables(cls, name: str, tables: Mapping[str, Table]) -> "Language":
+        """``tables`` go by their treebanks' names."""
+        return cls(name, [Treebank(each, name, ()) for each in tables], list(tables.values()))
 
     @property
     def pairs(self) -> list[tuple[int, int]]:

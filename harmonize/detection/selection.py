@@ -1,6 +1,6 @@
 """Which treebanks `detect` compares with each other, and which results it keeps."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from harmonize.detection.result import Detection
 from harmonize.errors import HarmonizeError, did_you_mean
@@ -48,6 +48,10 @@ def group_treebanks(treebanks: Sequence[Treebank], *, across_languages: bool) ->
             "or two of related languages and --across-languages"
         )
     return groups
+
+
+def several(values: Iterable[str]) -> list[str]:
+    return [values] if isinstance(values, str) else list(values)
 
 
 def require_known(values: Collection[str], known: Collection[str], what: str) -> None:

@@ -1,7 +1,7 @@
 """The repairing policy: stage by stage, try each proposal on the source, keep it, and look again."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -19,6 +19,7 @@ from harmonize.induction.ordering import in_order
 from harmonize.induction.proposals import SOURCE, TARGET, Proposal, Refusal
 from harmonize.induction.proposer import Proposer
 from harmonize.induction.settings import RepairSettings
+from harmonize.induction.target import Target
 from harmonize.rewriting.changes import Changes
 from harmonize.rewriting.engine import run_rules
 from harmonize.rewriting.examples import EXTRA, write_example
@@ -30,22 +31,6 @@ from harmonize.treebank.ud_standard import get_key
 
 ALL_COLUMNS = (*COLUMNS, "token_feats", "token_misc", "empty_nodes", "comments", "file")
 EXAMPLE_WORDS = 5  # the shortest sentence that still shows a construction
-
-
-@dataclass(frozen=True, eq=False)
-class Target:
-    """A treebank to follow, or several pooled."""
-
-    name: str
-    table: Table
-    # If it has a say only in some places: the source's rows, for each column or single feature.
-    scope: Mapping[str, Ints] | None = None
-
-    def decides(self, choice: Choice[Any], rows: Ints | None = None) -> bool:
-        """Whether it has a say in a choice at all, or at a good part of some of the source's rows."""
-        if self.scope is None or choice.cell not in self.scope:
-            return self.scope is None
-        return rows is None or bool(np.isin(rows, self.scope[choice.cell]).mean() > 1 / 3)
 
 
 @dataclass(eq=False)
@@ -88,7 +73,7 @@ class Learner:
 
     def learn(self, targets: Sequence[Target]) -> list[LearnedRule]:
         for stage in KINDS:
-            for target in (each for each in targets if each.scope is None or _concerns(each.scope, stage)):
+            for target in (each for each in targets if each.concerns(stage)):
                 # What a lexical rule leaves is no fair sample of a kind of word, so its stage has one round.
                 original: dict[type, Sites] = {}
                 for _ in range(1 if stage[0].lexical else self.settings.rounds):
@@ -107,9 +92,9 @@ class Learner:
         choices = [choice for kind in stage for choice in kind.all_in(corpus) if target.decides(choice)]
         comparisons = [Comparison(choice, corpus, self.settings) for choice in choices]
         retagged = np.append(self._rewritten["upos"][origin], np.zeros(len(target.table), bool))
-        proposer = Proposer(comparisons, twins, retagged, original.copy())
+        proposer = Proposer(comparisons, twins, retagged, original.copy(), partial(target.say, origin=origin))
         original |= {} if original else {type(each.choice): each.sites for each in comparisons}
-        proposals = [each for each in proposer.proposals() if target.decides(each.choice, origin[each.words])]
+        proposals = list(proposer.proposals())
         known = len(self.rules)
         for proposal in in_order(proposals):
             proposal.words, proposal.shielded = origin[proposal.words], origin[proposal.shielded]
@@ -159,10 +144,6 @@ class Learner:
 
     def _refuse(self, proposal: Proposal, reason: str) -> None:
         self.refusals.append(Refusal(proposal.choice.column, proposal.words, reason))
-
-
-def _concerns(scope: Mapping[str, Ints], stage: Sequence[type[Choice[Any]]]) -> bool:
-    return not {cell.partition(".")[0] for cell in scope}.isdisjoint(kind.column for kind in stage)
 
 
 def _decision(proposal: Proposal) -> str:

@@ -1,11 +1,12 @@
 """Turn the comparisons of one stage into proposals."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from harmonize.comparison.choice import Cases, LexicalChoice, Replace
+from harmonize.comparison.choice import Cases, Choice, LexicalChoice, Replace
 from harmonize.comparison.controls import Rejected, controlled, could_be_significant, evidence, mostly_paired
 from harmonize.comparison.corpus import ABSENT
 from harmonize.comparison.disputes import Comparison, Dispute
@@ -21,6 +22,8 @@ from harmonize.induction.tables import table_proposals
 from harmonize.treebank.arrays import Bools, Ints
 from harmonize.treebank.ud_standard import BLANK
 
+IN_SCOPE = 0.25  # of a rule's words; it may reach further than the finding that was voted on
+
 
 @dataclass
 class Proposer:
@@ -28,6 +31,7 @@ class Proposer:
     twins: Ints
     retagged: Bools  # for each word: an earlier rule changed its tag
     original: Mapping[type, Sites]  # by class of choice: its sites before this stage's first rules, if any
+    say: Callable[[Choice[Any]], tuple[Bools, Bools]]  # `Target.say` for each of the source's words
     refusals: list[Refusal] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -42,20 +46,27 @@ class Proposer:
         for comparison, verdicts in self.verdicts.items():
             sites = comparison.sites
             covered, trusted = np.zeros(len(sites), bool), self.retagged.copy()
-            for dispute in self._disputes(comparison, verdicts, covered):
+            # The source's sites come first, so their numbers index these two.
+            in_scope, barred = (each[sites.words[verdicts.sites]] for each in self.say(comparison.choice))
+            for dispute in self._disputes(comparison, verdicts, covered, in_scope):
+                if min(in_scope[dispute.members].mean(), 1 / 2 - barred[dispute.members].mean()) < IN_SCOPE:
+                    continue
                 if _is_a_word_list(dispute):
                     trusted[sites.words[dispute.members]] = True
                 elif proposal := self._from_context(dispute):
                     covered[dispute.members] = True
                     yield proposal
             if isinstance(comparison.choice, LexicalChoice):
+                covered[verdicts.sites[~in_scope]] = True
                 yield from table_proposals(comparison, comparison.choice, verdicts, covered, trusted)
 
-    def _disputes(self, comparison: Comparison, verdicts: Verdicts, covered: Bools) -> Iterator[Dispute]:
+    def _disputes(
+        self, comparison: Comparison, verdicts: Verdicts, covered: Bools, in_scope: Bools
+    ) -> Iterator[Dispute]:
         """Those that pass the controls. Sites that are ``covered`` by one are left out of the next."""
         choice, corpus, sites = comparison.choice, comparison.corpus, comparison.sites
         properties = [*choice.properties(corpus), *choice.source_properties(corpus)]
-        for change, size in comparison.changes(verdicts).most_common():
+        for change, size in comparison.changes(verdicts.take(in_scope)).most_common():
             if size < comparison.settings.min_sites:
                 break
             whole = comparison.dispute(change, verdicts, SOURCE, TARGET)

@@ -9,6 +9,8 @@ from harmonize.comparison.settings import Settings
 class RepairSettings(Settings):
     rounds: int = 4
     """Of one stage. A rule often uncovers another; after this many rounds only crumbs are left."""
+    passes: int = 3
+    """Over all the stages, where treebanks vote. A later stage's repair can uncover an earlier one's."""
     stray: float = 0.2
     """The share of a rule's edits that may differ from the sites that were judged."""
     invalid: float = 0.5

@@ -8,10 +8,11 @@ from harmonize.detection.reporter import find_drafts
 from harmonize.detection.settings import ReportSettings
 from harmonize.induction.accounts import Disagreement
 from harmonize.induction.decisions import keep_decisions
-from harmonize.induction.learner import Learner, Target
+from harmonize.induction.learner import Learner
 from harmonize.induction.reading import Text, samples
 from harmonize.induction.settings import RepairSettings
 from harmonize.induction.suggestion import Suggestion, finish
+from harmonize.induction.target import Target
 from harmonize.treebank.naming import UNKNOWN, Treebank, find_treebanks, one_treebank
 from harmonize.treebank.sources import Source
 from harmonize.treebank.table import Table

@@ -55,7 +55,7 @@ def finish(
     jobs: int = 1,
 ) -> Suggestion:
     """``seen`` has, by treebank, the sentences that the rules were learned from."""
-    settings, language = learner.settings, _language_code([learner.source, *seen.values()])
+    settings, language = learner.settings, validator_code([learner.source, *seen.values()])
     rules, too_many = _largest(learner.rules, settings.max_rules)
     rules, invalid = make_valid(learner.source, rules, language, settings)
     head = {"version": FORMAT_VERSION, "description": description, "keep_valid": True}
@@ -80,7 +80,7 @@ def finish(
     return Suggestion(seal(text + left_alone(findings)), summary, findings, shared, asdict(settings))
 
 
-def _language_code(tables: Sequence[Table]) -> str:
+def validator_code(tables: Sequence[Table]) -> str:
     codes = (language_of(table["file"][0], ()) for table in tables)
     return next((code for code in codes if code != UNIVERSAL), UNIVERSAL)
 

@@ -24,12 +24,12 @@ def dispute_section(treebanks: Sequence[Row], title: str = "") -> Section:
     for treebank in treebanks:
         row = {"treebank": treebank["name"]}
         for column, share in treebank["in_dispute"].items():
-            row[column if column == "any" else column.upper()] = _percent(share)
+            row[column if column == "any" else column.upper()] = percent(share)
         rows.append(row | {"of words": treebank["words"]})
     return Section(title, rows)
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     """Only a share of nothing at all reads as 0."""
     if share == 0:
         return "0"
