@@ -120,6 +120,7 @@ def experiment(
             release=release,
             name=name,
         )
+        common.protect(report.outputs(chosen.name, None), [spec], force=force)  # before any rule is learned
         result = run_experiment(
             chosen,
             data=data,

@@ -37,14 +37,17 @@ class Report:
     html: Path | None
     format: Format
 
-    def outputs(self, name: str, outline: "Outline") -> "list[Output]":
-        """The files to be written. Each may replace only that of an earlier run of the experiment."""
+    def outputs(self, name: str, outline: "Outline | None") -> "list[Output]":
+        """The files to be written. Each may replace only that of an earlier run of the experiment.
+
+        Until the data has been read there is no outline, and any experiment's results pass.
+        """
         from harmonize.experiments.outline import Outline
         from harmonize.experiments.result import from_stored
         from harmonize.outputs import PAGE, results_kind
 
         def is_same_experiment(stored: dict[str, Any]) -> bool:
-            return outline.covers(Outline.of_result(from_stored(stored)))
+            return outline is None or outline.covers(Outline.of_result(from_stored(stored)))
 
         if self.folder is None:
             return [(self.html, PAGE)]

@@ -1,6 +1,7 @@
 """What a study compares: the conditions that it names, and those that a matrix or an ablation stands for."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -81,29 +82,34 @@ def expand_matrix(study: Study, inputs: Inputs, first: str | None) -> Matrix:
 
     conditions: list[Condition] = []
     for source in sources:
-        original = inputs.load(source)
-        name = original.name
+        name = inputs.load(source).name
         if any(condition.name == name for condition in conditions):
             raise source.error(f"two treebanks of the matrix are named {name}; give one its own 'name:'")
-
-        def variant(kind: str, data: Data, label: str, name: str = name) -> Condition:
-            return Condition(label, (inputs.load(data),), name, labels={"train": name, "matrix": kind})
-
-        conditions.append(replace(variant("original", source, name), baseline=first))
+        conditions += _matrix_row(study, source, divided, inputs, first)
         first = first or name
-        converted = source.changed(rules=source.rules + study.rules)
-        if study.rules:
-            conditions.append(variant("converted", converted, f"{name} converted"))
-            both = variant("both converted", converted, f"{name} and test converted")
-            conditions.append(replace(both, test_rules=study.rules))
-        for own, test in divided:
-            if test.data != source.data:
-                target = inputs.load(test).name
-                learned = variant(
-                    "suggested", converted.changed(suggest=own), f"{name} suggested for {target}"
-                )
-                conditions.append(replace(learned, only_test=target))
     return Matrix(conditions, tests, notes)
+
+
+def _matrix_row(
+    study: Study, source: Data, divided: list[tuple[Data, Data]], inputs: Inputs, first: str | None
+) -> Iterator[Condition]:
+    """One treebank as it is, then converted. ``divided`` has each test's part to learn from, and the test."""
+    name = inputs.load(source).name
+
+    def version(matrix: str, label: str, data: Data) -> Condition:
+        return Condition(label, (inputs.load(data),), name, labels={"train": name, "matrix": matrix})
+
+    yield replace(version("original", name, source), baseline=first)
+    converted = source.changed(rules=source.rules + study.rules)
+    if study.rules:
+        yield version("converted", f"{name} converted", converted)
+        both = version("both converted", f"{name} and test converted", converted)
+        yield replace(both, test_rules=study.rules)
+    for own, test in divided:
+        if test.data != source.data:
+            target = inputs.load(test).name
+            learned = version("suggested", f"{name} suggested for {target}", converted.changed(suggest=own))
+            yield replace(learned, only_test=target)
 
 
 def _matrix_members(study: Study, inputs: Inputs) -> tuple[list[Data], list[Data], list[str]]:

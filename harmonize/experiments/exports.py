@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from harmonize.experiments.datasets import short_hash
@@ -57,7 +57,7 @@ class Exports:
     data: Path | None
     planner: Planner
     outline: Outline
-    names: Names
+    names: Names = field(default_factory=Names)
 
     def outputs(self, settings: Iterable[Setting], runs: list[Run]) -> list[Output]:
         """Every file that may be written. ``runs`` are those that are planned so far."""

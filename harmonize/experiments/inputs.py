@@ -11,8 +11,10 @@ import numpy as np
 from harmonize.errors import HarmonizeError, did_you_mean
 from harmonize.experiments.datasets import Dataset, Unrecorded, short_hash
 from harmonize.experiments.spec import HALVES, Data
+from harmonize.parsers.interface import require_forms
 from harmonize.results import Row
 from harmonize.rewriting.loader import load_rules
+from harmonize.rewriting.model import RuleSet
 from harmonize.treebank.fetch import (
     DEFAULT_RELEASE,
     UD_NAME,
@@ -45,20 +47,17 @@ class Inputs:
     _releases: dict[str, str] = field(default_factory=dict)  # of each fetched name
     _loaded: dict[Data, Dataset] = field(default_factory=dict)
 
-    @classmethod
-    def of(
-        cls, data: str | Path | None, *, folder: Path = Path(), release: str, progress: Progress | None
-    ) -> "Inputs":
-        if data is not None and not Path(data).is_dir():
-            raise HarmonizeError("no such folder; give the one that holds the UD_* folders", data)
-        return cls(folder, None if data is None else Path(data), release, progress)
-
     @property
     def release_used(self) -> str | None:
         return ", ".join(sorted(set(self._releases.values()))) or self.release or None
 
     def treebank(self, data: Data) -> Treebank:
         return one_treebank(self._locate(data))
+
+    def name_of(self, data: Data) -> str:
+        """The treebank's name, without downloading it."""
+        known = UD_NAME.fullmatch(data.data.partition("@")[0])
+        return known[1] if known and not (self.folder / data.data).exists() else self.treebank(data).name
 
     def splits(self, data: Data) -> dict[str, list[Path]]:
         """A folder's files by split. Empty for a file that is named directly, which serves as any split."""
@@ -88,16 +87,10 @@ class Inputs:
         for word_list in rules.paths:
             if word_list != path:
                 self.files[word_list] = _describe(word_list) | {"pinned": None}
-        unrecorded = []
-        described = _LEARNED_DESCRIPTION.fullmatch(rules.description.strip())
-        if not rules.learned_from and (
-            described or _LEARNED_HEADING.search(content.decode(errors="replace"))
-        ):
-            unrecorded.append(Unrecorded(str(path), described.groups() if described else ()))
         return replace(
             dataset.converted(rules.rules, self._name_rules(path.name, content)),
             learned_from=(*dataset.learned_from, *rules.learned_from),
-            unrecorded=(*dataset.unrecorded, *unrecorded),
+            unrecorded=(*dataset.unrecorded, *_unrecorded(path, rules, content)),
         )
 
     def _locate(self, data: Data) -> Path:
@@ -152,6 +145,8 @@ class Inputs:
     def _learn(self, source: Dataset, target: Dataset) -> Dataset:
         from harmonize.induction.suggest import suggest_from_tables
 
+        for dataset in (source, target):  # refused later in any case, and learning takes a while
+            require_forms(dataset.original)
         self.notify(f"Learning rules for {source.name} from {target.name}")
         text = suggest_from_tables(source.table, target.table, source.name, target.name).yaml
         file = self._name_rules(f"{source.name}-to-{target.name}.yaml", text.encode())
@@ -167,6 +162,21 @@ class Inputs:
         name = f"{file}@{short_hash(content)}"
         self.rule_texts[name] = content.decode(errors="replace")
         return name
+
+
+def release_folder(data: str | Path | None) -> Path | None:
+    if data is not None and not Path(data).is_dir():
+        raise HarmonizeError("no such folder; give the one that holds the UD_* folders", data)
+    return None if data is None else Path(data)
+
+
+def _unrecorded(path: Path, rules: RuleSet, content: bytes) -> list[Unrecorded]:
+    """The file, if it was learned and does not say from which sentences. An edit may leave one sign only."""
+    described = _LEARNED_DESCRIPTION.fullmatch(rules.description.strip())
+    is_learned = described or _LEARNED_HEADING.search(content.decode(errors="replace"))
+    if rules.learned_from or not is_learned:
+        return []
+    return [Unrecorded(str(path), described.groups() if described else ())]
 
 
 def _release_at_hand(name: str) -> str:

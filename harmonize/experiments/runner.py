@@ -16,8 +16,8 @@ from harmonize import __version__
 from harmonize.errors import HarmonizeError
 from harmonize.experiments import cluster
 from harmonize.experiments.cache import Cache
-from harmonize.experiments.exports import Exports, Names
-from harmonize.experiments.inputs import Inputs
+from harmonize.experiments.exports import Exports
+from harmonize.experiments.inputs import Inputs, release_folder
 from harmonize.experiments.jobs import Graph, Job, Observer
 from harmonize.experiments.outline import Outline
 from harmonize.experiments.plan import Planner, Run, Setting
@@ -57,15 +57,13 @@ def run_experiment(
     ``other_outputs`` lists what the caller will write, to be checked with the exports before any training.
     """
     spec = spec if isinstance(spec, Spec) else load_spec(spec)
-    inputs = Inputs.of(data, folder=spec.folder, release=spec.release, progress=on_download)
-    inputs.notify = on_notice
+    inputs = Inputs(spec.folder, release_folder(data), spec.release, on_download, on_notice)
     experiment = _Experiment(spec, inputs, may_run_commands=allow_commands or spec.parser_is_own_choice)
 
     outline = experiment.outline()
     models_folder = Path(export_models) if export_models and not dry_run else None
-    exports = Exports(
-        models_folder, Path(export_data) if export_data else None, experiment.planner, outline, Names()
-    )
+    data_folder = Path(export_data) if export_data else None
+    exports = Exports(models_folder, data_folder, experiment.planner, outline)
     outputs = [*other_outputs(outline), *exports.outputs(experiment.settings, experiment.runs())]
     check_outputs(outputs, [*inputs.files, *inputs.rule_files], force=force)
 
@@ -104,7 +102,7 @@ class _Experiment:
         pooled = [setting for setting in self.settings if setting.condition.pooled]
         folds = {condition: folds_of(condition) for condition in {each.condition for each in pooled}}
         self._undecided = [Selection(each, folds[each.condition], self.planner) for each in pooled]
-        self._trials: list[Row] = []
+        self._trials: dict[Setting, list[Row]] = {}
         self.plan_pooled()
 
     def plan_pooled(self) -> None:
@@ -112,7 +110,7 @@ class _Experiment:
         for selection in list(self._undecided):
             if recipe := selection.choice():
                 self._runs[selection.setting] = list(self.planner.runs(selection.setting, recipe))
-                self._trials += selection.rows(recipe)
+                self._trials[selection.setting] = selection.rows(recipe)
                 self._undecided.remove(selection)
 
     def runs(self) -> list[Run]:
@@ -130,7 +128,8 @@ class _Experiment:
 
     def result(self, *, scored: bool) -> ExperimentResult:
         spec = self._spec
-        result = ExperimentResult(spec.name, spec.description, title=spec.title, recipes=self._trials)
+        result = ExperimentResult(spec.name, spec.description, title=spec.title)
+        result.recipes = [row for setting in self.settings for row in self._trials.get(setting, ())]
         result.provenance = self._provenance()
         result.jobs = [_job_row(job) for job in self.planner.graph.jobs.values()]
         for study in self._studies:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harmonize.bundled_files import find_yaml
 from harmonize.errors import HarmonizeError
-from harmonize.experiments.inputs import Inputs
+from harmonize.experiments.inputs import Inputs, release_folder
 from harmonize.experiments.spec import Data, Pooled, Spec, Study
 from harmonize.treebank.fetch import Progress
 
@@ -33,7 +33,7 @@ def pair_spec(
     """
     if ablate and not (rules or suggest):
         raise HarmonizeError("--ablate needs --rules or --suggest")
-    inputs = Inputs.of(data, release=release, progress=on_download)
+    inputs = Inputs(release_folder=release_folder(data), release=release, progress=on_download)
     original, test = Data(data=str(source), split="train"), Data(data=str(target), split="test")
     own, test = inputs.divide(test) if suggest or merge else (test, test)
 
@@ -55,7 +55,7 @@ def pair_spec(
         conditions["pooled"] = Pooled(pool=(original,), target=own)
         conditions["pooled-converted"] = Pooled(pool=(best_version,), target=own)
 
-    a, b = inputs.treebank(original).name, inputs.treebank(test).name
+    a, b = inputs.name_of(original), inputs.name_of(test)
     name, title = f"{a}-to-{b}", f"A parser trained on {a}, tested on {b}"
     if merge:
         name, title = f"{a}-with-{b}", f"Does adding {a} help a parser for {b}?"

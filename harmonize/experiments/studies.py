@@ -4,12 +4,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 from harmonize.errors import HarmonizeError
-from harmonize.experiments.conditions import (
-    Condition,
-    ablations,
-    expand_matrix,
-    named_conditions,
-)
+from harmonize.experiments.conditions import Condition, ablations, expand_matrix, named_conditions
 from harmonize.experiments.datasets import Dataset
 from harmonize.experiments.inputs import Inputs
 from harmonize.experiments.overlap import separate
@@ -47,6 +42,8 @@ def prepare(study: Study, inputs: Inputs, overlap: str) -> PreparedStudy:
         repeats.append(counts)
     for whole in [condition for condition in conditions if condition.name == study.ablate]:
         conditions += ablations(whole)
+        if not any(part.rules for part in whole.parts):
+            notes.append(f"'{whole.name}' has no rule to leave out")
     names = [condition.name for condition in conditions]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise HarmonizeError(f"two conditions are named '{repeated[0]}'; rename one")

@@ -39,10 +39,13 @@ def contents(folder):
 
 
 @pytest.mark.parametrize("own", ["paper.tex", "paper.md", "paper.json", "paper-summary.tsv"])
-def test_a_users_file_is_not_replaced_and_the_refusal_comes_before_training(own):
-    write("paper.yaml", FAST + "studies: [{conditions: {a: a.conllu}, tests: b.conllu}]")
+def test_a_users_file_is_not_replaced_and_the_refusal_comes_before_any_work(own):
+    write(
+        "paper.yaml",
+        FAST + "studies: [{conditions: {a: {data: a.conllu, suggest: a.conllu}}, tests: b.conllu}]",
+    )
     write(own, "My thesis")
-    assert f"{own}: exists and is not" in experiment("paper.yaml", "-o", ".", code=2)
+    assert experiment("paper.yaml", "-o", ".", code=2).startswith(f"error: {own}: exists and is not")
     assert (Path(own).read_text(), Path("cache/jobs").exists()) == ("My thesis", False)
     experiment("paper.yaml", "-o", ".", "--force")
     assert Path(own).read_text() != "My thesis"

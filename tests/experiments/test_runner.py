@@ -80,6 +80,12 @@ def test_common_cases_need_no_spec_file():
     assert len(planned(matrix_spec(["Synthetic"], data=NORTH.parent), "parse", data=NORTH.parent)) == 8
 
 
+def test_a_spec_for_two_names_can_be_built_before_the_data_is_known():
+    given = pair_spec("Synthetic-North", "UD_Synthetic-South")
+    assert given.name == "Synthetic-North-to-Synthetic-South"
+    assert planned(given, data=NORTH.parent) == ["Synthetic-North, original, default"]
+
+
 def test_one_experiment_compares_parsers_and_says_where_it_ran():
     write("e.yaml", f"{TINY}tags: predicted\n{STUDY}")
     shown = cli("experiment", "e.yaml", "--parser", "fast", "--parser", "udpipe", "-o", "out").out

@@ -54,6 +54,11 @@ def test_an_ablation_leaves_out_each_of_two_rules_with_one_name():
     assert f"Helps most: r (rule 1, good.yaml) ({good.change:+.2f})." in verdict_lines(result)[0]
 
 
+def test_an_ablation_without_rules_says_so():
+    given = spec(f"conditions: {{a: {NORTH}}}, ablate: a, tests: {SOUTH}")
+    assert harmonize.run_experiment(given, dry_run=True).notes == ["'a' has no rule to leave out"]
+
+
 def test_one_file_given_twice_is_two_rules_and_in_two_treebanks_one():
     write("r.yaml", OBL)
     twice = spec(f"conditions: {{a: {{data: {NORTH}, rules: [r.yaml, r.yaml]}}}}, ablate: a, tests: {SOUTH}")
