@@ -52,7 +52,9 @@ def load_result(path: str | Path) -> ExperimentResult:
         stored = json.loads(Path(path).read_bytes())
     except OSError as error:
         raise HarmonizeError(f"cannot be read: {error.strerror}", path) from None
-    except (ValueError, RecursionError):
+    except json.JSONDecodeError as error:
+        raise HarmonizeError(f"is not valid JSON: {error.msg}", path, error.lineno) from None
+    except (UnicodeError, RecursionError):
         stored = None
     return from_stored(stored, path)
 
@@ -61,7 +63,9 @@ def from_stored(stored: Any, file: object = None) -> ExperimentResult:
     try:
         fields = {key: value for key, value in stored.items() if key not in ("version", "files")}
         if (version := stored["version"]) not in (1, FORMAT_VERSION):
-            raise HarmonizeError(f"format version {version} is unknown; is harmonize up to date?", file)
+            raise HarmonizeError(f"format version {version!r} is unknown; is harmonize up to date?", file)
+        if unknown := fields.keys() - ExperimentResult.__dataclass_fields__:
+            raise HarmonizeError(f"is not a result file: it has the unknown key '{min(unknown)}'", file)
         result = ExperimentResult(**fields)
         if version == 1:
             _from_version_1(result)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -152,7 +153,7 @@ def test_a_stored_result_cannot_name_a_file_outside_the_folder():
 
 @pytest.mark.parametrize("text", ["", "[]", '{"version": 1}', '{"version": 2, "name": "x", "summary": [{}]}'])
 def test_a_damaged_result_gets_a_message(text):
-    assert "error: r.json: is " in experiment(write("r.json", text), code=2)
+    assert re.match(r"error: r\.json:(1:)? is ", experiment(write("r.json", text), code=2))
 
 
 def includes(whole, part):
