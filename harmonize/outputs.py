@@ -77,10 +77,14 @@ def check_outputs(
             raise HarmonizeError(f"is also an input; {input_hint}", path)
         if force:
             continue
-        if not os.access(path, os.W_OK) or not path.stat().st_mode & stat.S_IWUSR:
+        if is_read_only(path):
             raise HarmonizeError("is read-only; make it writable, or pass --force", path)
         if not _holds(path, kind):
             raise HarmonizeError(f"exists and is not {kind.noun}; choose another name, or pass --force", path)
+
+
+def is_read_only(path: Path) -> bool:
+    return not os.access(path, os.W_OK) or not path.stat().st_mode & stat.S_IWUSR
 
 
 def names_a_folder(typed: str | os.PathLike[str]) -> bool:

@@ -8,6 +8,7 @@ from harmonize.cli import common
 from harmonize.machine import available_cores
 
 DRY_RUN_SENTENCES, HTML_SENTENCES = 1, 5
+MOST_RULES_DRAWN = 5  # in a dry run; two trees for each of more rules would scroll off any screen
 
 
 def convert(
@@ -71,8 +72,9 @@ def convert(
     common.protect([(html, PAGE), (single_file, CONLLU), (edits, EDIT_LIST)], [], force=True)
     only_reports = diff or (locate(source).is_dir() and bool(check or html or edits))
     dry_run = dry_run or (not to_file and only_reports)
-    drawn = trees if trees is not None else DRY_RUN_SENTENCES * (dry_run and not diff and not edits)
-    listed = sys.maxsize if diff else drawn
+    sampled = trees if trees is not None else DRY_RUN_SENTENCES * (dry_run and not diff and not edits)
+    drawn = sampled if trees is not None or len(only or ruleset.rules) <= MOST_RULES_DRAWN else 0
+    listed = sys.maxsize if diff else sampled
     result = run(
         source,
         ruleset,

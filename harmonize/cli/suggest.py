@@ -59,8 +59,8 @@ def suggest(
             none = "No rule: the target does not clearly contradict the source anywhere."
             opening = result.note or ("No rule is safe to propose." if left else none)
             return f"{opening}\n\n{left}".rstrip()
-        review = ["harmonize", "convert", "--rules", str(rules or "RULES.yaml"), str(source), "--dry-run"]
-        hint = f"Review them: {shell_command([*review, '--html', 'review.html'])}"
+        review = ["harmonize", "review", rules or "RULES.yaml", source, "--target", target]
+        hint = f"Review them: {shell_command(review)}"
         shared = (
             f"The treebanks share {result.shared_sentences:,} sentence(s)." if result.shared_sentences else ""
         )

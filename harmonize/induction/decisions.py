@@ -23,7 +23,7 @@ from harmonize.results import Row
 from harmonize.rewriting.engine import run_rules
 from harmonize.rewriting.loader import read_rules
 from harmonize.rewriting.model import Rule, RuleSet
-from harmonize.rewriting.places import NOWHERE, Places, addresses
+from harmonize.rewriting.places import Places, addresses
 from harmonize.rewriting.rule_writer import rule_lines
 from harmonize.treebank.identity import fingerprints
 from harmonize.treebank.table import Table, concat
@@ -136,7 +136,7 @@ def _keep_what_is_needed(old: _Earlier) -> None:
 
 def _marks_by_rule(rules: Sequence[Rule], table: Table, prints: list[bytes]) -> list[Marks]:
     """What each rule would do if no decision held it back."""
-    unrestricted = [replace(rule, enabled=True, exempt=NOWHERE) for rule in rules]
+    unrestricted = [rule.unrestricted for rule in rules]
     return [marks_of(each, table, prints) for each in run_rules(table, unrestricted, guard=False).changes]
 
 

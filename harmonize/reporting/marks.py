@@ -11,6 +11,8 @@ from harmonize.treebank.ud_standard import BLANK, get_key, items_of, key_of
 
 Cells = Mapping[int, Sequence[str]]  # for some words, by id, the fields to mark
 
+EXCERPT_TOKENS = 6  # on each side: with the marked word, a line on a desktop
+
 # What `search --by` can group by, and the field that shows it.
 _FIELD_OF = {"udeprel": "deprel", "parent": "head", "token_part": "token", "edeprel": "deps"}
 
@@ -61,6 +63,14 @@ def cell_text(example: Example, word: Word, field: str) -> str:
     value = getattr(word, field)
     texts = {"form": f'"{value}"', "lemma": f'lemma "{value}"', "deps": f"DEPS {value}"}
     return f"no {field.upper()}" if value == BLANK and field != "form" else texts.get(field, value)
+
+
+def excerpt(example: Example) -> list[tuple[str, bool]]:
+    """The `text_pieces` around the first marked word."""
+    pieces = text_pieces(example)
+    first = next((place for place, (_, is_marked) in enumerate(pieces) if is_marked), 0)
+    start, end = max(first - 2 * EXCERPT_TOKENS, 0), first + 2 * EXCERPT_TOKENS + 1  # every other is a gap
+    return [("… ", False)] * (start > 1) + pieces[start:end] + [(" …", False)] * (end < len(pieces) - 1)
 
 
 def text_pieces(example: Example) -> list[tuple[str, bool]]:

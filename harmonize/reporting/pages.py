@@ -2,13 +2,15 @@
 
 from functools import cache
 from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
 
 import jinja2
 
 from harmonize import __version__
+from harmonize.reporting import changes
 from harmonize.reporting.arcs import lay_out
-from harmonize.reporting.bidi import isolate_words
-from harmonize.reporting.marks import changed_cells, disputed_cells, text_pieces
+from harmonize.reporting.bidi import is_right_to_left, isolate_words
+from harmonize.reporting.marks import changed_cells, disputed_cells, excerpt, text_pieces
 
 if TYPE_CHECKING:
     from harmonize.rewriting.convert import Conversion
@@ -16,28 +18,31 @@ if TYPE_CHECKING:
 
 
 @cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
+def environment() -> jinja2.Environment:
+    shared = jinja2.Environment(
         loader=jinja2.PackageLoader("harmonize.reporting"),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.globals.update(
+    shared.globals.update(
         version=__version__,
         lay_out=lay_out,
         text_pieces=text_pieces,
         disputed_cells=disputed_cells,
         changed_cells=changed_cells,
+        excerpt=excerpt,
+        is_right_to_left=is_right_to_left,
+        changes=changes,
     )
-    environment.filters.update(count="{:,}".format, isolated=isolate_words)
-    return environment
+    shared.filters.update(count="{:,}".format, isolated=isolate_words)
+    return shared
 
 
 def render(template: str, **values: Any) -> str:
     """Fill a file of ``templates/``. ``parts.html`` has the components that they share."""
-    return _environment().get_template(f"{template}.html").render(values)
+    return environment().get_template(f"{template}.html").render(values)
 
 
 def search_page(result: "SearchResult", pattern: str, *, top: int = 0) -> str:
@@ -48,8 +53,19 @@ def search_page(result: "SearchResult", pattern: str, *, top: int = 0) -> str:
 
 
 def conversion_page(result: "Conversion", source: str) -> str:
-    from harmonize.reporting.rewriting import cell_changes, conversion_sections
+    from harmonize.reporting.rewriting import conversion_sections
 
+    summary, *checks = conversion_sections(result)
+    # In a chain two rules can have one name. A link leads to the first, and the others are numbered.
+    names = [report.rule.name for report in result.rules]
+    ids = [
+        name if names.index(name) == number else f"{name}-{number + 1}" for number, name in enumerate(names)
+    ]
+    links = {
+        key: f"#{quote(id)}"
+        for id, each in zip(ids[::-1], result.rules[::-1], strict=True)
+        for key in (each.rule.name, each.rule.id)
+    }
     return render(
-        "convert", result=result, source=source, sections=conversion_sections(result), cells=cell_changes
+        "convert", result=result, source=source, summary=summary, checks=checks, ids=ids, links=links
     )

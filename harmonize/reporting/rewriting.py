@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import TYPE_CHECKING, cast
 
+from harmonize.reporting.changes import change_lines, skip_kinds
 from harmonize.reporting.tables import Section, as_text, printable
 from harmonize.reporting.trees import draw, snippet
 from harmonize.rewriting.convert import Conversion
-from harmonize.rewriting.reports import Change
 from harmonize.rewriting.search import SearchResult
 
 if TYPE_CHECKING:
     from harmonize.rewriting.checks import Checks, NewError
 
 LISTED = 10
+FEW = 5  # lines about skipped matches, which are the guard's ordinary work
 
 
 def search_sections(result: SearchResult, top: int) -> list[Section]:
@@ -90,32 +91,27 @@ def _place(error: "NewError") -> tuple[str, int]:
     return error.file, error.line
 
 
-def conversion_warnings(result: Conversion) -> Iterator[str]:
-    for report in result.rules:
-        name = report.rule.name
-        for skip in report.skipped[:LISTED]:
+def _skip_warnings(result: Conversion) -> Iterator[str]:
+    """A few skips get a line each. Of many, each rule and cause gets one, with its first match."""
+    total = sum(report.skips for report in result.rules)
+    if total <= FEW:
+        for name, skip in ((each.rule.name, skip) for each in result.rules for skip in each.skipped):
             yield f"{skip.file}:{skip.line}: {name} skipped a match in {skip.sent_id}: {skip.reason}"
-        if report.skips > LISTED:
-            yield f"{name} skipped {report.skips - LISTED:,} more; --html or --format json lists them"
-        if report.rule.warning and report.edits:
-            yield f"{name}: {report.rule.warning}"
+        return
+    kinds = [(each.rule.name, kind) for each in result.rules for kind in skip_kinds(each.skipped, 1)]
+    for name, kind in sorted(kinds, key=lambda pair: -pair[1].count)[:FEW]:
+        (first,) = kind.first
+        yield f"{name} skipped {kind.count:,} match(es), the first in {first.sent_id}: {kind.cause}"
+    yield f"{total:,} matches were skipped in all; --html shows them by cause, and --format json lists them"
+
+
+def conversion_warnings(result: Conversion) -> Iterator[str]:
+    yield from _skip_warnings(result)
+    yield from (f"{r.rule.name}: {r.rule.warning}" for r in result.rules if r.rule.warning and r.edits)
     yield from result.warnings
     yield from (f"{fault}; copied unchanged" for fault in result.faults[:LISTED])
     if result.not_trees > LISTED:
         yield f"{result.not_trees - LISTED:,} more sentences are not trees and were copied unchanged"
-
-
-def cell_changes(change: Change) -> list[str]:
-    """A line for each changed word."""
-    words: dict[str, list[str]] = {}
-    for word, origin, form, column, old, new in change.cells:
-        if not new:
-            words[f"{origin} {form} (merged)"] = []
-        elif not old:
-            words.setdefault(f"{word} {form} (new)", []).extend([f"{column} {new}"] * (column != "form"))
-        else:
-            words.setdefault(f"{word} {form}", []).append(f"{column} {old} → {new}")
-    return [f"{word}: {', '.join(edits)}" if edits else word for word, edits in words.items()]
 
 
 def changes_text(result: Conversion, *, listed: int, drawn: int) -> Iterator[str]:
@@ -123,6 +119,7 @@ def changes_text(result: Conversion, *, listed: int, drawn: int) -> Iterator[str
     for report in result.rules:
         for number, change in enumerate(report.changes[:listed]):
             yield f"{printable(f'{report.rule.name} in {change.before.sent_id}')}: {snippet(change.before)}"
-            yield from (f"  {printable(line)}" for line in cell_changes(change))
+            yield from (f"  {printable(line)}" for line in change_lines(change))
             if number < drawn:
-                yield f"before\n{draw(change.before)}\nafter\n{draw(change.after)}\n"
+                others = f" this rule and {len(change.earlier)} earlier one(s)" if change.earlier else ""
+                yield f"before\n{draw(change.before)}\nafter{others}\n{draw(change.after)}\n"

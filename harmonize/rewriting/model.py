@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -251,6 +251,11 @@ class Rule:
         """Of the pattern and the edits."""
         action = [list(self.pattern.names), {key: self.data[key] for key in ACTION_KEYS if key in self.data}]
         return f"{zlib.crc32(json.dumps(action, sort_keys=True).encode()):08x}"
+
+    @cached_property
+    def unrestricted(self) -> "Rule":
+        """The rule as it would run if it were on and had no exceptions."""
+        return replace(self, enabled=True, exempt=NOWHERE) if self.exempt or not self.enabled else self
 
     @cached_property
     def reads(self) -> list[FieldOf]:

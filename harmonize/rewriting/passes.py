@@ -210,10 +210,10 @@ def matches_are_independent(rule: Rule) -> bool:
         return alone and all(
             column_of(read.field) not in ("id", "head", "deps", "token_part") for read in rule.reads
         )
-    return not any(_overlap(read, target) for read in rule.reads if read.word != word for target in rule.sets)
+    return not any(overlap(read, target) for read in rule.reads if read.word != word for target in rule.sets)
 
 
-def _overlap(read: FieldOf, written: FieldOf) -> bool:
+def overlap(read: FieldOf, written: FieldOf) -> bool:
     columns = column_of(read.field), column_of(written.field)
     if columns == ("deps", "deprel"):  # the one follows the other
         return True

@@ -14,7 +14,7 @@ from harmonize.rewriting.passes import Refusal
 from harmonize.treebank.arrays import Ints, distinct
 from harmonize.treebank.edited import Edited
 from harmonize.treebank.examples import Example
-from harmonize.treebank.table import EXAMPLE_LENGTH
+from harmonize.treebank.table import EXAMPLE_LENGTH, Table
 
 MAX_LISTED = 10_000  # skipped matches per rule; all are counted
 
@@ -28,7 +28,15 @@ class Skip:
     sent_id: str
     reason: str
     test: str  # the validator's test that the match would fail, if that is the reason
-    example: Example | None
+    example: Example | None  # as the input has it
+
+    @classmethod
+    def at(cls, table: Table, marks: dict[int, str], refusal: Refusal, *, with_example: bool) -> "Skip":
+        """``marks`` has the input's row and the name of each word of the match."""
+        row = next(iter(marks))
+        sentence = int(table.sentence[row])
+        place = table["file"][sentence], int(table.lines[row]), table.sent_id(sentence)
+        return cls(*place, refusal.reason, refusal.test, table.example(marks) if with_example else None)
 
 
 class KeyedCell(NamedTuple):
@@ -79,13 +87,12 @@ class RuleReport:
 
     def note_skips(self, samples: int, table: Edited, matches: Matches, refusals: list[Refusal]) -> None:
         self.skips += len(refusals)
+        shown = {skip.test for skip in self.skipped if skip.example}  # each test gets an example
         for number, refusal in enumerate(refusals[: MAX_LISTED - len(self.skipped)]):
-            marks = {int(rows[number]): name for name, rows in matches.items()}
-            row = next(iter(marks))
-            sentence = int(table.sentence[row])
-            example = table.example(marks) if len(self.skipped) < samples else None
-            place = table["file"][sentence], int(table.lines[row]), table.sent_id(sentence)
-            self.skipped.append(Skip(*place, refusal.reason, refusal.test, example))
+            marks = {int(table.origin[rows[number]]): name for name, rows in matches.items()}
+            is_shown = len(self.skipped) < samples or (samples > 0 and refusal.test not in shown)
+            shown.add(refusal.test)
+            self.skipped.append(Skip.at(table.base, marks, refusal, with_example=is_shown))
 
 
 def sample_changes(after: Edited, changes: Changes, earlier: NamedChanges, wanted: int) -> list[Change]:
@@ -126,7 +133,7 @@ def change_of(after: Edited, cells: Sequence[KeyedCell], earlier: Sequence[str])
         ChangedCell(
             word=row_of[cell.key] - start + 1 if cell.key in row_of else 0,
             origin=cell.row - int(base.starts[source]) + 1,
-            form=forms[cell.key],
+            form=forms.get(cell.key, base["form"][cell.row]),
             column=cell.column,
             old=cell.old,
             new=cell.new,
