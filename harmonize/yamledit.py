@@ -114,7 +114,7 @@ class Stored(NamedTuple):
 
 
 class YamlEditor:
-    """Takes changes to places that do not overlap, and makes them all in `result`.
+    """Takes changes to places that do not overlap. `result` makes them all, and forgets them.
 
     The text must be one that `parse_yaml` accepts.
     """
@@ -132,7 +132,8 @@ class YamlEditor:
 
     def result(self) -> str:
         pieces, done = [self._mark], 0
-        for start, end, new in sorted(self._splices, key=lambda splice: splice[:2]):
+        splices, self._splices = self._splices, []
+        for start, end, new in sorted(splices, key=lambda splice: splice[:2]):
             pieces += [self._text[done:start], new.replace("\n", self._newline)]
             done = max(done, end)
         return "".join([*pieces, self._text[done:]])
@@ -244,6 +245,8 @@ class YamlEditor:
         comments = self._comment_lines(start, end, self._column(start))
         if parent.is_flow:
             comma = _COMMA.match(self._text, end)
+            before = self._text[:start].rstrip(" ")
+            start = len(before) - 1 if not comma and before.endswith(",") else start  # it was the last
             self._splices.append((start, comma.end() if comma else end, ""))
             self._splices.append((line_end, line_end, comments))
         elif self._text[line_start:start].strip():  # it shares its line with the dash of an outer list

@@ -119,17 +119,19 @@ def load_text(text: str, path: Path) -> RuleSet:
     return read_rules(parse_yaml(text, str(path)), path)
 
 
-def with_decisions(text: str, rules: RuleSet, wanted: Sequence[Decision], path: Path) -> tuple[str, RuleSet]:
-    """The rule file's text with these decisions, one for each rule; and the rules that it then holds.
+def with_decisions(
+    editor: YamlEditor, rules: RuleSet, wanted: Sequence[Decision], path: Path
+) -> tuple[str, RuleSet]:
+    """The rule file's text with these decisions, one for each of its rules; and the rules as they then are.
 
     A rule can inherit keys from another through ``<<``. Later rounds spell out what that would change.
     """
-    original = rules.rules
+    original, text = rules.rules, editor.result()
     for round_ in range(len(wanted) + 2):
         found = [Decision.of(rule) for rule in rules.rules]
         if found == list(wanted):
             break
-        editor = YamlEditor(text)
+        editor = YamlEditor(text) if round_ else editor
         written = editor.root["rules"]
         spans = written.children if written.is_list else [written]
         for span, old, new in zip(spans, found, wanted, strict=True):

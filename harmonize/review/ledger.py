@@ -19,6 +19,7 @@ from harmonize.treebank.edited import Edited
 from harmonize.treebank.table import Table
 
 BATCH = 2_000  # words to validate at a time: a fifth of a second, which is what a decision may have to wait
+AT_ONCE = 200  # words that are validated before a decision is answered: a few sentences
 
 
 def _nothing() -> Ints:
@@ -87,7 +88,7 @@ class Ledger:
                 )
         self.rules = rules
         self._redo(distinct(np.concatenate(reached)))
-        if self.table.lengths[self._is_unchecked].sum() <= BATCH:
+        if self.table.lengths[self._is_unchecked].sum() <= AT_ONCE:
             self.check()
 
     def check(self, first: int | None = None) -> None:

@@ -17,7 +17,7 @@ from harmonize.review.target import Target, compare
 from harmonize.rewriting.model import Rule, RuleSet
 from harmonize.treebank.folders import input_files
 from harmonize.treebank.reader import read
-from harmonize.yamledit import Stored
+from harmonize.yamledit import Stored, YamlEditor
 
 UNDO_STEPS = 200  # each holds a copy of the rule file
 NAMED_EFFECTS = 4  # other rules whose counts a decision has changed; the rest are counted
@@ -45,12 +45,20 @@ class Review:
         self.path, self.source, self.target, self.language = path, source, target, language
         self.version = 0  # counts the states of the files, so that a page can say which one it shows
         self.steps: deque[Step] = deque(maxlen=UNDO_STEPS)
+        self._editor: tuple[int, YamlEditor] | None = None
         self._edits: RuleEdits | None = None  # of the rule that was shown last
         self._load()
 
     @property
     def rules(self) -> Sequence[Rule]:
         return self.ruleset.rules
+
+    @property
+    def editor(self) -> YamlEditor:
+        """Of the present text. It is parsed once for the page that shows it and the decision that follows."""
+        if self._editor is None or self._editor[0] != self.version:
+            self._editor = self.version, YamlEditor(self.stored.text)
+        return self._editor[1]
 
     def number_of(self, name: str) -> int:
         for number, rule in enumerate(self.rules):
@@ -142,12 +150,11 @@ class Review:
         description = f"{'Cleared' if verdict == Verdict.undecided else verdict.capitalize()} {subject}."
         wanted = [changed.get(number) or Decision.of(rule) for number, rule in enumerate(self.rules)]
         old = self.stored.text
-        text, ruleset = with_decisions(old, self.ruleset, wanted, self.path)
-        if text == old:
+        if wanted == list(map(Decision.of, self.rules)):
             return (
                 "That was decided already." if verdict != Verdict.undecided else "There is nothing to clear."
             )
-        effects = self._save(text, ruleset)
+        effects = self._save(*with_decisions(self.editor, self.ruleset, wanted, self.path))
         self.steps.append(Step(old, description))
         return description + effects
 

@@ -20,7 +20,6 @@ from harmonize.rewriting.model import Lookup, Rule
 from harmonize.rewriting.reports import Change, Skip, change_of
 from harmonize.treebank.arrays import distinct
 from harmonize.treebank.examples import Example
-from harmonize.yamledit import YamlEditor
 
 GROUPS_A_PAGE, EDITS_A_PAGE = 40, 5  # an edit has two trees
 T = TypeVar("T")
@@ -109,7 +108,7 @@ class RuleView:
                 self._errors.setdefault(anchor, []).append(f"{charge.fault.test}: {charge.fault.message}")
 
     def text(self) -> str:
-        editor = YamlEditor(self._review.stored.text)
+        editor = self._review.editor
         written = editor.root["rules"]
         return dedent(editor.source(written, self.number)) if written.is_list else self._review.stored.text
 
