@@ -8,7 +8,7 @@ from harmonize.detection.inventories import Gap
 from harmonize.detection.mbd import MbdRow
 from harmonize.detection.settings import ReportSettings
 from harmonize.detection.theta import ThetaPair, ThetaSettings
-from harmonize.results import Row
+from harmonize.results import Row, Shown
 from harmonize.treebank.arrays import Ints
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ METHODS = ("constructions", "mbd", "theta", "inventories")
 
 
 @dataclass
-class Detection:
+class Detection(Shown):
     """Each method's results, strongest first."""
 
     methods: tuple[str, ...]

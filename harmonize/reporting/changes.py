@@ -42,11 +42,11 @@ def change_lines(change: Change) -> list[str]:
     words: dict[str, list[str]] = {}
     for word, origin, form, column, old, new in change.cells:
         if not new:
-            words[f"{origin} {form} (merged)"] = []
+            words[f'{origin} "{form}" (merged)'] = []
         elif not old:
-            words.setdefault(f"{word} {form} (new)", []).extend([f"{column} {new}"] * (column != "form"))
+            words.setdefault(f'{word} "{form}" (new)', []).extend([f"{column} {new}"] * (column != "form"))
         else:
-            words.setdefault(f"{word} {form}", []).append(cell_change(column, old, new))
+            words.setdefault(f'{word} "{form}"', []).append(cell_change(column, old, new))
     return [f"{word}: {', '.join(edits)}" if edits else word for word, edits in words.items()]
 
 
@@ -71,6 +71,24 @@ def marked_fields(fields: Iterable[str]) -> list[str]:
     return [name for name in dict.fromkeys(named) if name not in _NOT_DRAWN]
 
 
+def own_example(rule: Rule) -> list[Example]:
+    """The first of the rule's examples, before and after, with the words that differ marked."""
+    if not rule.examples:
+        return []
+    first = rule.examples[0]
+    tables = [parse_example(text, rule.file, first.line) for text in (first.before, first.after)]
+    before, after = (table.example({0: ""}).words for table in tables)
+    if len(before) == len(after):
+        differ = [[row for row, word in enumerate(before) if word != after[row]]] * 2
+    else:
+        forms = [{word.form for word in words} for words in (after, before)]
+        differ = [
+            [w.id - 1 for w in words if w.form not in others]
+            for words, others in zip((before, after), forms, strict=True)
+        ]
+    return [table.example(dict.fromkeys(rows or [0], "")) for table, rows in zip(tables, differ, strict=True)]
+
+
 def target_examples(rule: Rule) -> list[tuple[str, Example, Cells]]:
     """Those that the rule file holds: the treebank's name, the sentence, and the cells that the rule sets."""
     own = [target.field for target in rule.sets if target.word == rule.pattern.names[0]]
@@ -81,8 +99,10 @@ def target_examples(rule: Rule) -> list[tuple[str, Example, Cells]]:
     for stored in rule.target_examples:
         name, number = stored.word
         table = parse_example(f"# sent_id = {name}\n".encode() + stored.conllu, rule.file, stored.line)
-        if 0 < number <= table.lengths[0]:
-            examples.append((stored.treebank, table.example({number - 1: ""}), {number: fields}))
+        numbers = range(number, number + (len(rule.split.parts) if rule.split else 1))
+        if number > 0 and numbers[-1] <= table.lengths[0]:
+            example = table.example({each - 1: "" for each in numbers})
+            examples.append((stored.treebank, example, dict.fromkeys(numbers, fields)))
     return examples
 
 

@@ -11,8 +11,10 @@ from harmonize.reporting import changes
 from harmonize.reporting.arcs import lay_out
 from harmonize.reporting.bidi import is_right_to_left, isolate_words
 from harmonize.reporting.marks import changed_cells, disputed_cells, excerpt, text_pieces
+from harmonize.reporting.tables import Section
 
 if TYPE_CHECKING:
+    from harmonize.induction.suggestion import Suggestion
     from harmonize.rewriting.convert import Conversion
     from harmonize.rewriting.search import SearchResult
 
@@ -50,6 +52,19 @@ def search_page(result: "SearchResult", pattern: str, *, top: int = 0) -> str:
     from harmonize.reporting.rewriting import search_sections
 
     return render("search", result=result, pattern=pattern, sections=search_sections(result, top))
+
+
+def suggestion_page(result: "Suggestion") -> str:
+    ruleset = result.rules
+    links = {rule.name: f"#{quote(rule.name)}" for rule in ruleset.rules}
+    counts = [{key: row[key] for key in ("rule", "words", "description")} for row in result.summary]
+    left = [
+        {"words left": row["words"] - row["repaired"], "finding": row["summary"], "why": row["reason"]}
+        for row in result.findings
+        if row["reason"]
+    ]
+    sections = Section("", counts, result.note), Section("Findings that the rules leave", left)
+    return render("suggest", ruleset=ruleset, summary=sections[0], left=sections[1], links=links)
 
 
 def conversion_page(result: "Conversion", source: str) -> str:

@@ -65,13 +65,13 @@ def grouped(edits: Sequence[Edit], by: Grouping, invalid: Container[int]) -> lis
     The target's doubt decides next. Last, a context that is rare for the rule is one it was not made for.
     """
     contexts = Counter(edit.context for edit in edits)
-    repeats = Counter((edit.word, edit.context) for edit in edits)
+    repeats = Counter((edit.word, edit.context, edit.change) for edit in edits)
     doubts = {edit: doubt(edit) for edit in edits}
     members: dict[tuple[str, str, str, bool], list[Edit]] = defaultdict(list)
     for edit in sorted(
         edits, key=lambda e: (e.anchor not in invalid, -doubts[e], contexts[e.context], e.row)
     ):
-        is_frequent = repeats[edit.word, edit.context] >= FREQUENT
+        is_frequent = repeats[edit.word, edit.context, edit.change] >= FREQUENT
         word = edit.word if by == Grouping.word or (by == Grouping.both and is_frequent) else ""
         context = "" if by == Grouping.word else edit.context
         members[word, context, edit.change, by == Grouping.both and edit.is_contradicted].append(edit)

@@ -10,7 +10,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from harmonize.errors import HarmonizeError
 from harmonize.outputs import EDIT_LIST, Kind, check_outputs, open_output, staged
-from harmonize.results import Row, Tabular
+from harmonize.results import Row, Tabular, sentences_to_keep
 from harmonize.rewriting.destinations import copy_companions, in_place_outputs, outputs_at
 from harmonize.rewriting.edit_list import HEADING, edit_lines
 from harmonize.rewriting.engine import run_rules
@@ -65,7 +65,7 @@ def convert(
     in_place: bool = False,
     dry_run: bool = False,
     check: bool = False,
-    samples: int = 0,
+    samples: int | None = None,
     only: Sequence[str] = (),
     skip: Sequence[str] = (),
     edits: str | Path | None = None,
@@ -115,7 +115,9 @@ def convert(
 
         result.checks = Checks(language)
     with ExitStack() as stack:
-        run = _Run(result, Losses(chosen), samples, language, stack.enter_context(Workers(jobs)))
+        run = _Run(
+            result, Losses(chosen), sentences_to_keep(samples), language, stack.enter_context(Workers(jobs))
+        )
         # All are staged before any is put in place, which happens as the stack unwinds.
         partials = [stack.enter_context(staged(path)) for path, _ in outputs + edit_list]
         if edit_list:

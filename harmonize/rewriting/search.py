@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from harmonize.errors import HarmonizeError, did_you_mean
-from harmonize.results import Row, Tabular
+from harmonize.results import Row, Tabular, sentences_to_keep
 from harmonize.rewriting.grammar import field_hint, is_field
 from harmonize.rewriting.loader import Rules, load_patterns
 from harmonize.rewriting.matcher import Matcher, Matches, size
@@ -59,7 +59,9 @@ class SearchResult(Tabular):
         ]
 
 
-def search(pattern: Rules, sources: Source, *, by: Sequence[str] = (), examples: int = 0) -> SearchResult:
+def search(
+    pattern: Rules, sources: Source, *, by: Sequence[str] = (), examples: int | None = None
+) -> SearchResult:
     """``pattern`` is a rule file or an inline ``match`` mapping. ``by`` lists ``word.field`` to group by."""
     rules = load_patterns(pattern).rules
     by = (by,) if isinstance(by, str) else tuple(by)
@@ -69,7 +71,7 @@ def search(pattern: Rules, sources: Source, *, by: Sequence[str] = (), examples:
     for column, treebank in enumerate(treebanks):
         for table in (table for file in treebank.files for _, table in read_chunks(file)):
             for rule, rule_keys, row in zip(rules, keys, found, strict=True):
-                _count(table, rule, rule_keys, row[column], examples)
+                _count(table, rule, rule_keys, row[column], sentences_to_keep(examples))
     return SearchResult([hits for row in found for hits in row], by)
 
 

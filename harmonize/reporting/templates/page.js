@@ -2,6 +2,9 @@
 const OPENED_BY_FILTER = 5; // cards, so that a new choice shows some trees at once
 const TREE_MARGIN = 40; // pixels kept in view beside the outermost words of interest
 const COPIED_MS = 1500;
+// In a notebook the page is a frame without an address of its own.
+const isFramed = location.protocol === "about:";
+const FRAME_HEIGHT = 720; // pixels at most, so that a long report scrolls and the next cell stays near
 const filters = [...document.querySelectorAll("select[data-filter]")];
 
 // A filter hides every element whose data attribute of the filter's name lacks the chosen value.
@@ -47,13 +50,36 @@ function followAddress() {
     history.replaceState(null, "", addressWithFilters());
     applyFilters();
   }
+  reveal(target);
+}
+
+function reveal(target) {
   for (let box = target.closest("details"); box; box = box.parentElement.closest("details")) box.open = true;
-  target.scrollIntoView();
+  if (isFramed) scrollBy(0, target.getBoundingClientRect().top - parseFloat(getComputedStyle(target).scrollMarginTop));
+  else target.scrollIntoView();
+}
+
+if (isFramed) {
+  // A link would be taken as one to the notebook, and load that into the frame.
+  addEventListener("click", (event) => {
+    const link = event.target.closest("a[href^='#']");
+    if (!link) return;
+    event.preventDefault();
+    const target = document.getElementById(decodeURIComponent(link.getAttribute("href").slice(1)));
+    if (target?.closest("[hidden]")) for (const filter of filters) filter.value = "";
+    applyFilters();
+    if (target) reveal(target);
+  });
+  new ResizeObserver(() => {
+    const height = Math.ceil(document.documentElement.getBoundingClientRect().height);
+    if (height && frameElement) frameElement.style.height = `${Math.min(height, FRAME_HEIGHT)}px`;
+  }).observe(document.documentElement);
 }
 
 for (const filter of filters) {
   filter.addEventListener("change", () => {
     applyFilters();
+    if (isFramed) return;
     const address = addressWithFilters();
     address.hash = "";
     history.pushState(null, "", address);
