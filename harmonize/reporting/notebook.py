@@ -5,10 +5,12 @@ from markupsafe import Markup
 from harmonize.detection.result import Detection
 from harmonize.experiments.result import ExperimentResult
 from harmonize.induction.suggestion import Suggestion
+from harmonize.induction.unified import Unification
 from harmonize.reporting import evaluation, pages
 from harmonize.reporting.detection_page import detection_page
 from harmonize.reporting.experiment_page import experiment_page
 from harmonize.reporting.tables import Section
+from harmonize.reporting.unification import unification_page
 from harmonize.results import Shown, Tabular
 from harmonize.rewriting.convert import Conversion
 from harmonize.rewriting.search import SearchResult
@@ -32,6 +34,8 @@ def _page(result: Shown) -> str:
             return detection_page(result)
         case Suggestion():
             return pages.suggestion_page(result)
+        case Unification():
+            return unification_page(result)
         case Conversion():
             return pages.conversion_page(result, "")
         case SearchResult():
