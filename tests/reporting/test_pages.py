@@ -214,5 +214,5 @@ def test_convert_shows_changes_and_skips_with_markup_as_text(browser):
     )
     with opened(browser, "convert", "--rules", "r.yaml", write("a.conllu", text), "--dry-run") as page:
         assert page.locator("svg.tree").count() == 3
-        assert "Skipped because 'root'" in page.inner_text("main")
+        assert "1 skipped because 'root'" in page.inner_text("main")
         assert page.locator(".tree .form").first.text_content() == MARKUP
