@@ -1,0 +1,191 @@
+"""What becomes a finding, and that all its parts describe the same words."""
+
+import random
+
+import pytest
+
+import harmonize
+from harmonize.detection.findings import describe_all
+from harmonize.detection.language import Language
+from harmonize.detection.reporter import find_drafts
+from harmonize.detection.settings import ReportSettings
+from tests.comparison.planted import and_then, blanked, corpus, findings, matches, pair, treebank
+
+
+def determiner(form, tag):
+    return and_then(f"{form} {tag} 5 det", "{name} PROPN 2 iobj")
+
+
+def phrase(label, head=2):
+    return and_then("in ADP 5 case", f"{{noun}} NOUN {head} {label}")
+
+
+def marked_word(side):
+    (number,) = side.sentence.marks
+    return side.sentence.word(number)
+
+
+def test_a_few_words_among_many_undisputed_ones_are_counted_and_named():
+    articles = {determiner("{det}", "DET"): 300}
+    texts = pair(
+        {determiner("some", "PRON"): 25, determiner("any", "PRON"): 22} | articles,
+        {determiner("some", "DET"): 20, determiner("any", "DET"): 15} | articles,
+    )
+    result = harmonize.detect(texts, methods=["constructions"])
+    (finding,) = result.constructions
+    assert (finding.words, finding.typical_words) == (82, ["some", "any"])
+    assert finding.context == '"some" or "any"'
+    assert [matches(finding.pattern, text) for text in texts] == [47, 35]
+    assert [(word.form, word.upos) for word in map(marked_word, finding.examples)] == [
+        ("some", "PRON"),
+        ("some", "DET"),
+    ]
+    shares = result.treebanks[0]["in_dispute"]
+    assert shares["any"] == shares["upos"] == pytest.approx(47 / result.treebanks[0]["words"])
+    assert shares["deprel"] == 0
+
+
+def test_a_label_that_is_disputed_under_verbs_only():
+    under_nouns = {phrase("nmod", head=3): 100}
+    texts = pair({phrase("nmod"): 50} | under_nouns, {phrase("obl"): 40} | under_nouns)
+    (finding,) = findings(*texts)
+    assert (finding.context, finding.words) == ("NOUN whose head is VERB", 90)
+    assert [matches(finding.pattern, text) for text in texts] == [50, 40]
+    assert [marked_word(side).head for side in finding.examples] == [2, 2]
+
+
+def test_exceptions_are_counted_in_the_totals_and_not_as_disputed_words():
+    (finding,) = findings(
+        *pair({phrase("nmod"): 100, phrase("obl"): 3}, {phrase("obl"): 80, phrase("nmod"): 2})
+    )
+    assert [(side.count, side.total) for side in finding.examples] == [(100, 103), (80, 82)]
+    assert finding.words == 180
+
+
+def test_a_tag_and_a_label_that_change_together_are_one_finding():
+    source, target = (
+        {and_then(f"{{prep}} {marker}", "{verb} VERB 2 advcl"): 50, phrase("obl"): 100}
+        for marker in ("ADP 5 case", "SCONJ 5 mark")
+    )
+    (finding,) = findings(*pair(source, target))
+    assert ({*finding.tags}, {*finding.relations}, finding.words) == ({"ADP", "SCONJ"}, {"case", "mark"}, 100)
+    assert "labels it mark" in finding.variants[1].does and "tags it SCONJ" in finding.variants[1].does
+
+
+def test_separate_disagreements_are_separate_findings_and_the_largest_is_first():
+    source = {phrase("nmod"): 40, determiner("some", "PRON"): 70}
+    found = findings(*pair(source, {phrase("obl"): 40, determiner("some", "DET"): 70}))
+    assert [(finding.kind, finding.words) for finding in found] == [("tag", 140), ("label", 80)]
+
+
+def test_one_finding_says_which_treebanks_do_what():
+    labels = ("nmod", "obl", "obl", "iobj")
+    (finding,) = findings(*(treebank({phrase(label): 60}, text) for text, label in enumerate(labels)))
+    assert {variant.does: variant.treebanks for variant in finding.variants} == {
+        "labels it nmod": ["text-1"],
+        "labels it obl": ["text-2", "text-3"],
+        "labels it iobj": ["text-4"],
+    }
+    assert finding.words == 240
+
+
+@pytest.mark.parametrize("undecided", [{"nmod": 30, "obl": 30}, {"nmod": 2}, {"obl": 2}], ids=str)
+def test_a_treebank_with_both_ways_or_with_few_cases_takes_no_side(undecided):
+    third = treebank({phrase(label): size for label, size in undecided.items()}, 2)
+    (finding,) = findings(*pair({phrase("nmod"): 100}, {phrase("obl"): 100}), third)
+    assert [variant.treebanks for variant in finding.variants] == [["text-1"], ["text-2"]]
+
+
+def test_the_id_outlasts_other_text_and_another_order():
+    (first,) = findings(*pair({phrase("nmod"): 60}, {phrase("obl"): 50}))
+    (second,) = findings(treebank({phrase("obl"): 80}, 2), treebank({phrase("nmod"): 40}, 3))
+    assert first.id == second.id
+
+
+def test_a_distinction_that_one_treebank_lacks_disputes_only_the_distinguished_words():
+    source, target = pair({phrase("obl:arg"): 200, phrase("obl"): 200}, {phrase("obl"): 400})
+    (finding,) = findings(source, target)
+    assert [variant.does for variant in finding.variants] == [
+        "sometimes labels it obl:arg",
+        "always labels it obl",
+    ]
+    assert (finding.words, matches(finding.pattern, source), matches(finding.pattern, target)) == (
+        200,
+        200,
+        0,
+    )
+
+
+def test_a_difference_of_degree_is_no_finding():
+    source, target = {phrase("nmod"): 200, phrase("obl"): 200}, {phrase("nmod"): 20, phrase("obl"): 380}
+    assert findings(*pair(source, target)) == []
+
+
+def test_a_construction_that_one_genre_lacks_is_no_finding():
+    assert findings(*pair({phrase("obl"): 100}, {and_then("{name} PROPN 2 vocative"): 100})) == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_annotation_at_random_gives_no_finding_and_no_rule(seed):
+    """Among many small cells some disagree by chance, and must not be believed for having been found."""
+    chance = random.Random(seed)
+    noisy = {
+        and_then("{prep} ADP 5 case", f"{{rare}} {tag} 2 {label} feats=Case={case}"): chance.randint(40, 60)
+        for tag in ("NOUN", "PROPN")
+        for label in ("nmod", "obl", "iobj")
+        for case in ("Acc", "Dat")
+    }
+    texts = pair(noisy, noisy)
+    assert (findings(*texts), harmonize.suggest(*texts).summary) == ([], [])
+
+
+def test_a_context_never_rests_on_a_column_that_the_treebanks_fill_differently():
+    def tagged(label, prefix):
+        disputed = and_then("in ADP 5 case", f"{{adj}} NOUN 2 {label} xpos={prefix}1")
+        return {disputed: 100, and_then("in ADP 5 case", f"{{adv}} NOUN 2 iobj xpos={prefix}2"): 100}
+
+    texts = pair(tagged("iobj", "A"), tagged("obl", "B"))
+    (finding,) = findings(*texts)
+    assert "xpos" not in finding.pattern
+    assert all(
+        matches(side.pattern, text) == side.count for side, text in zip(finding.examples, texts, strict=True)
+    )
+
+
+def test_a_few_words_are_named_and_not_their_xpos():
+    def possessives(tag):
+        forms = ("our", "your", "their", "his", "her", "my")
+        return {and_then(f"{form} {tag} 5 det xpos=P", "{name} PROPN 2 iobj"): 15 for form in forms}
+
+    articles = {and_then("{det} DET 5 det xpos=D", "{name} PROPN 2 iobj"): 100}
+    (finding,) = findings(*pair(possessives("DET") | articles, possessives("PRON") | articles))
+    assert '"their"' in finding.context and "XPOS" not in finding.context
+    assert finding.words == 180
+
+
+@pytest.mark.parametrize("column", ["upos", "deprel", "lemma"])
+@pytest.mark.parametrize("text", [0, 1], ids=["shared sentences", "other sentences"])
+def test_a_blank_column_contradicts_nothing(column, text):
+    full, blank = treebank({phrase("obl"): 60}), blanked(treebank({phrase("obl"): 60}, text), column)
+    assert findings(full, blank) == []
+    assert harmonize.suggest(full, blank).summary == harmonize.suggest(blank, full).summary == []
+
+
+@pytest.mark.parametrize("blank", ["in _ 5 case / {noun} _ 2 obl", "in ADP 5 _ / {noun} NOUN 2 _"])
+def test_nor_do_blanks_on_some_words(blank):
+    texts = pair({phrase("obl"): 60}, {and_then(blank): 60})
+    assert (findings(*texts), harmonize.suggest(*texts).summary) == ([], [])
+
+
+def test_a_treebank_without_any_morphology_has_an_empty_column_and_no_finding_for_each_feature():
+    rich = treebank({and_then("{name} PROPN 2 iobj feats=Animacy=Hum|Case=Dat|Gender=Fem|Number=Sing"): 60})
+    texts = rich, treebank({and_then("{name} PROPN 2 iobj"): 60}, 1)
+    assert (findings(*texts), harmonize.suggest(*texts).summary) == ([], [])
+
+
+def test_large_treebanks_are_searched_through_a_sample_and_counted_whole():
+    texts = pair({phrase("nmod"): 400}, {phrase("obl"): 300})
+    language = Language.of_tables("x", dict(zip("ab", corpus(*texts).tables, strict=True)))
+    (finding,) = describe_all(language, find_drafts(language, ReportSettings(sample_words=500)))
+    assert (finding.words, [side.count for side in finding.examples]) == (700, [400, 300])
+    assert find_drafts(language, ReportSettings(sample_words=30)) == []

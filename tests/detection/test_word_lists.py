@@ -1,0 +1,89 @@
+"""Differences that go word by word: which are a convention, and what it is called."""
+
+import pytest
+
+import harmonize
+from tests.comparison.planted import CLAUSE, VOCABULARY, and_then, findings, pair, repaired, treebank
+from tests.helpers import cells
+
+STEMS = VOCABULARY["stem"]
+
+
+def lemmatised(lemma_of, times=5):
+    """Templates for some forms, each with its lemma."""
+    return {and_then(f"{form} PART 2 advmod lemma={lemma}"): times for form, lemma in lemma_of.items()}
+
+
+def cited(stems, ending):
+    return {f"{stem}ly": stem + ending for stem in stems}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "does"),
+    [
+        ("X%sa", "x%sa", ["capitalises them", "writes them in lower case"]),
+        ("x%sa", "X%sa", ["writes them in lower case", "capitalises them"]),
+        ("%sva", "%sua", ['spells them with "v"', 'spells them with "u"']),
+        ("%s#a", "%sa", ['spells them with "#"', "does not"]),
+        ("%sare", "%so", ["cites a longer base form", "cites a shorter base form"]),
+    ],
+)
+def test_a_lemma_convention_is_named_and_carried_over_to_unseen_words(old, new, does):
+    def templates(lemma, stems):
+        return lemmatised({f"{stem}ly": lemma % stem for stem in stems})
+
+    source, target = pair(templates(old, STEMS), templates(new, STEMS[:20]))
+    (finding,) = findings(source, target)
+    assert [variant.does for variant in finding.variants] == does
+    assert [word.counts for word in finding.word_list] == [[5, 5]] * 20
+    assert repaired(source, target) == treebank(templates(new, STEMS))
+
+
+def test_differences_that_go_both_ways_are_slips_or_homographs():
+    first, second = STEMS[:15], STEMS[15:]
+    source = lemmatised(cited(first, "ly") | cited(second, ""), times=4)
+    target = lemmatised(cited(first, "") | cited(second, "ly"), times=4)
+    assert findings(*pair(source, target)) == []
+
+
+def test_a_few_rare_words_may_differ_by_chance():
+    texts = pair(lemmatised(cited(STEMS[:2], "ly"), times=3), lemmatised(cited(STEMS[:2], ""), times=3))
+    assert (findings(*texts), harmonize.suggest(*texts).summary) == ([], [])
+
+
+def test_one_documents_lemmas_are_no_convention():
+    def texts(shuffled):
+        source, target = (lemmatised(cited(STEMS[:10], ending), times=4) for ending in ("ly", ""))
+        return treebank(source, ordinary={CLAUSE: 240}, shuffled=shuffled), treebank(target, 1)
+
+    assert (len(findings(*texts(shuffled=True))), len(findings(*texts(shuffled=False)))) == (1, 0)
+
+
+def test_a_form_that_the_source_lemmatises_both_ways_is_not_listed():
+    source = (
+        lemmatised(cited(STEMS[:10], "ly"))
+        | lemmatised({"left": "left"}, 30)
+        | lemmatised({"left": "leave"}, 30)
+    )
+    target = lemmatised(cited(STEMS[:10], "")) | lemmatised({"left": "leave"}, 30)
+    (finding,) = findings(*pair(source, target))
+    assert {word.form for word in finding.word_list} == set(cited(STEMS[:10], ""))
+
+
+def test_a_third_treebank_joins_the_list():
+    texts = [
+        treebank(lemmatised(cited(stems, ending)), text)
+        for text, (stems, ending) in enumerate([(STEMS, "ly"), (STEMS[:20], ""), (STEMS[10:], "")])
+    ]
+    (finding,) = findings(*texts)
+    assert [variant.treebanks for variant in finding.variants] == [["text-1"], ["text-2", "text-3"]]
+    assert len(finding.word_list) == len(STEMS)
+
+
+def test_one_word_of_the_target_does_not_overrule_the_source():
+    suppletive = dict(zip(STEMS, VOCABULARY["other"], strict=True))
+    rare = STEMS[0]
+    target = lemmatised(suppletive) | lemmatised({rare: suppletive[rare]}, times=1)
+    source, target = pair(lemmatised({stem: stem for stem in STEMS}), target)
+    lemmas = dict(cells(repaired(source, target), "form", "lemma"))
+    assert {stem: lemmas[stem] for stem in STEMS} == suppletive | {rare: rare}
