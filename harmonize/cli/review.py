@@ -8,8 +8,13 @@ from harmonize.cli import common
 
 
 def review(
-    rules: Annotated[Path, typer.Argument(help="The rule file. Decisions are saved into it.")],
-    source: Annotated[Path, typer.Argument(help="The treebank to convert: a file or folder.")],
+    rules: Annotated[
+        Path,
+        typer.Argument(help="The rule file, into which decisions are saved; or the folder that unify wrote."),
+    ],
+    source: Annotated[
+        Path | None, typer.Argument(help="The treebank that the rule file converts: a file or folder.")
+    ] = None,
     target: Annotated[
         list[Path] | None,
         typer.Option(
@@ -28,27 +33,35 @@ def review(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Accept or reject rules and their edits in a local page."""
+    from harmonize.review import opening
     from harmonize.review.access import Access
     from harmonize.review.app import create_app
     from harmonize.review.commands import next_commands
-    from harmonize.review.opening import open_review
     from harmonize.review.server import Server
 
-    measured = []
-    if effects:
-        from harmonize.experiments.effects import rule_effects
-
-        measured = rule_effects(effects)
-    session, access = open_review(rules, source, target or (), language), Access()
-    server = Server(create_app(session, access, measured), access, port)
+    if source is None:
+        if not rules.is_dir():
+            raise typer.BadParameter("give a rule file and its treebank, or the folder that unify wrote")
+        _refuse("a folder of unify", target=target, effects=effects, language=language)
+        routes, commands = opening.of_folder(rules), []
+    else:
+        routes = opening.of_rules(rules, source, target or (), language, effects)
+        commands = next_commands(rules, source, language)
+    access = Access()
+    server = Server(create_app(routes, access), access, port)
     print(server.address, flush=True)
     if "SSH_CONNECTION" in os.environ:
         common.say(
             f"On your own machine, first run: ssh -N -L {server.port}:127.0.0.1:{server.port} THIS_HOST"
         )
-    common.say(f"Each decision is saved into {rules} at once. Ctrl-C stops the server. Afterwards:")
-    for purpose, command in next_commands(rules, source, language):
+    common.say(f"Each decision is saved into {rules} at once. Ctrl-C stops the server.")
+    for purpose, command in commands:
         common.say(f"{purpose}:\n  {command}")
     if not no_browser:
         server.open_browser()
     server.run()
+
+
+def _refuse(use: str, **options: object) -> None:
+    if given := [name for name, value in options.items() if value]:
+        raise typer.BadParameter(f"--{given[0]} does not go with {use}")

@@ -124,6 +124,13 @@ def keep_decisions(
     return replace(merged(), summary=summary, findings=findings, note=_note(old, candidates))
 
 
+def kept_rules(text: str, file: Path) -> list[Rule]:
+    """The rules of a learned file that learning again would keep."""
+    old = _Earlier.read(text, file)
+    _keep_what_is_needed(old)
+    return [old.rules.rules[number] for number in sorted(old.kept)]
+
+
 def _keep_what_is_needed(old: _Earlier) -> None:
     """A rule that a person has judged was judged on the work of the rules that it needs."""
     needed: set[str] = set()

@@ -3,7 +3,7 @@
 import re
 import secrets
 
-from flask import Flask, Response, abort, redirect, request, url_for
+from flask import Flask, Response, abort, redirect, request
 from werkzeug import Response as AnyResponse
 
 # With any port, since a tunnel may end on another. Any other name may be a site that resolves to loopback.
@@ -37,7 +37,7 @@ class Access:
             abort(403, "Another site may not use this page.")
         if self.ticket and _was_given("ticket", self.ticket):
             self.ticket = None
-            return redirect(url_for("home"))
+            return redirect(f"/?token={self.token}")
         if not _was_given("token", self.token):
             abort(403, "Open the whole address that harmonize review printed, with its token.")
         return None

@@ -27,6 +27,10 @@ class Verdict(StrEnum):
     rejected = "rejected"
     undecided = "undecided"
 
+    def told(self, subject: str) -> str:
+        """A sentence which says that it was given."""
+        return f"{'Cleared' if self == Verdict.undecided else self.capitalize()} {subject}."
+
 
 @dataclass(frozen=True)
 class Decision:

@@ -1,6 +1,5 @@
-"""One rule file and one treebank under review. The file on disk is the only store of decisions."""
+"""One rule file and one treebank under review."""
 
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,27 +7,17 @@ from pathlib import Path
 import numpy as np
 
 from harmonize.errors import HarmonizeError
-from harmonize.outputs import is_read_only
-from harmonize.review.decision import Decision, Verdict, load_text, with_decisions
+from harmonize.review.decision import Decision, Verdict, with_decisions
 from harmonize.review.groups import Group, Grouping, grouped
 from harmonize.review.ledger import Ledger
 from harmonize.review.listing import Edit, Listing, list_edits
-from harmonize.review.target import Target, compare
+from harmonize.review.rule_file import RuleFile
+from harmonize.review.target import Target, compare, target_of
 from harmonize.rewriting.model import Rule, RuleSet
 from harmonize.treebank.folders import input_files
 from harmonize.treebank.reader import read
-from harmonize.yamledit import Stored, YamlEditor
 
-UNDO_STEPS = 200  # each holds a copy of the rule file
 NAMED_EFFECTS = 4  # other rules whose counts a decision has changed; the rest are counted
-
-
-@dataclass(frozen=True)
-class Step:
-    """A decision that can be undone."""
-
-    text: str  # of the rule file before it
-    description: str
 
 
 @dataclass(frozen=True)
@@ -38,27 +27,20 @@ class RuleEdits:
     state: object
     listing: Listing  # of the rule without its own decisions
     all: list[Edit]  # those, and any that the decisions make room for
+    target: Target | None  # where their like cases are from
 
 
 class Review:
-    def __init__(self, path: Path, source: Path, target: Target | None = None, language: str = "") -> None:
-        self.path, self.source, self.target, self.language = path, source, target, language
-        self.version = 0  # counts the states of the files, so that a page can say which one it shows
-        self.steps: deque[Step] = deque(maxlen=UNDO_STEPS)
-        self._editor: tuple[int, YamlEditor] | None = None
+    def __init__(self, path: Path, sources: Sequence[Path], name: str, language: str = "") -> None:
+        """``sources`` are the files or the folder of the treebank, and ``name`` is what to call it."""
+        self.path, self.sources, self.name, self.language = path, sources, name, language
+        self.targets: Sequence[Target] = ()
         self._edits: RuleEdits | None = None  # of the rule that was shown last
         self._load()
 
     @property
     def rules(self) -> Sequence[Rule]:
-        return self.ruleset.rules
-
-    @property
-    def editor(self) -> YamlEditor:
-        """Of the present text. It is parsed once for the page that shows it and the decision that follows."""
-        if self._editor is None or self._editor[0] != self.version:
-            self._editor = self.version, YamlEditor(self.stored.text)
-        return self._editor[1]
+        return self.file.ruleset.rules
 
     def number_of(self, name: str) -> int:
         for number, rule in enumerate(self.rules):
@@ -68,7 +50,7 @@ class Review:
 
     def refresh(self) -> None:
         """Follow the rule file, its word lists and the treebank if another program has changed them."""
-        if Stored.read(self.path) != self.stored or self._stamps(self.ruleset) != self._stamped:
+        if self.file.was_changed_elsewhere() or self._stamps(self.file.ruleset) != self._stamped:
             self._load()
 
     def decide_rules(self, names: Sequence[str], verdict: Verdict) -> str:
@@ -89,12 +71,7 @@ class Review:
         return self._decide_edits(number, chosen, verdict, by_form=False)
 
     def undo(self) -> str:
-        if not self.steps:
-            return "There is nothing to undo."
-        step = self.steps[-1]
-        effects = self._save(step.text, load_text(step.text, self.path))
-        self.steps.pop()
-        return f"Undone: {step.description}{effects}"
+        return self.file.undo() + self._recount()
 
     def edits(self, number: int) -> RuleEdits:
         """They depend on the earlier rules' decisions, and hardly on the rule's own."""
@@ -111,10 +88,12 @@ class Review:
             actual = program.turn(number, rule, before.snapshot())
             others = actual.edits.take(~np.isin(actual.edits.anchors, possible.edits.anchors))
             listings.append(list_edits(before, actual, others))
+        target = target_of(rule, self.targets)
         for listing in listings:
-            if self.target and listing.edits:
-                compare(listing, rule, self.target.table)
-        self._edits = RuleEdits(state, listings[0], [edit for listing in listings for edit in listing.edits])
+            if target and listing.edits:
+                compare(listing, rule, target.table)
+        edits = [edit for listing in listings for edit in listing.edits]
+        self._edits = RuleEdits(state, listings[0], edits, target)
         return self._edits
 
     def groups(self, number: int, by: Grouping) -> list[Group]:
@@ -124,18 +103,15 @@ class Review:
         return grouped(self.edits(number).all, by, invalid)
 
     def _load(self) -> None:
-        stored = Stored.read(self.path)
-        ruleset = load_text(stored.text, self.path)
-        stamps = self._stamps(ruleset)
-        ledger = Ledger(read(input_files([self.source])), ruleset.rules, self.language)
-        self.stored, self.ruleset, self._stamped, self.ledger = stored, ruleset, stamps, ledger
+        file = RuleFile(self.path)
+        stamps = self._stamps(file.ruleset)
+        ledger = Ledger(read(input_files(self.sources)), file.ruleset.rules, self.language)
+        self.file, self._stamped, self.ledger = file, stamps, ledger
         self._edits = None
-        self._were_invalid = [set[int]() for _ in ruleset.rules]
-        self.steps.clear()  # going back to an earlier text would undo the other program's change too
-        self.version += 1
+        self._were_invalid = [set[int]() for _ in self.rules]
 
     def _stamps(self, ruleset: RuleSet) -> list[tuple[Path, int, int]]:
-        files = [*input_files([self.source]), *ruleset.paths[1:]]
+        files = [*input_files(self.sources), *ruleset.paths[1:]]
         return [(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files]
 
     def _decide_edits(self, number: int, edits: Sequence[Edit], verdict: Verdict, *, by_form: bool) -> str:
@@ -147,26 +123,14 @@ class Review:
         return self._decide({number: decision}, verdict, f"{len(edits):,} edit(s) of {rule.name}")
 
     def _decide(self, changed: dict[int, Decision], verdict: Verdict, subject: str) -> str:
-        description = f"{'Cleared' if verdict == Verdict.undecided else verdict.capitalize()} {subject}."
         wanted = [changed.get(number) or Decision.of(rule) for number, rule in enumerate(self.rules)]
-        old = self.stored.text
-        if wanted == list(map(Decision.of, self.rules)):
-            return (
-                "That was decided already." if verdict != Verdict.undecided else "There is nothing to clear."
-            )
-        effects = self._save(*with_decisions(self.editor, self.ruleset, wanted, self.path))
-        self.steps.append(Step(old, description))
-        return description + effects
+        text, ruleset = with_decisions(self.file.editor, self.file.ruleset, wanted, self.path)
+        return self.file.save(text, ruleset, verdict.told(subject)) + self._recount()
 
-    def _save(self, text: str, ruleset: RuleSet) -> str:
-        """Returns a sentence on the other rules that gain or lose edits by it, if any do."""
-        if is_read_only(self.path):
-            raise HarmonizeError("is read-only, so the decision was not saved; make it writable", self.path)
-        self.stored = self.stored.update(text)
-        self.version += 1
-        old_rules, old_counts = self.rules, [account.edits for account in self.ledger.accounts]
-        self.ruleset = ruleset
-        self.ledger.follow(ruleset.rules)
+    def _recount(self) -> str:
+        """Returns a sentence on the other rules that gain or lose edits by the latest decision, if any do."""
+        old_rules, old_counts = self.ledger.rules, [account.edits for account in self.ledger.accounts]
+        self.ledger.follow(self.rules)
         moved = {
             new.name: account.edits - count
             for old, new, count, account in zip(

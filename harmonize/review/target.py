@@ -16,7 +16,7 @@ from harmonize.treebank.arrays import Ints, best_per_group, group
 from harmonize.treebank.column import Column
 from harmonize.treebank.edited import Edited
 from harmonize.treebank.identity import Seen
-from harmonize.treebank.naming import find_treebanks
+from harmonize.treebank.naming import Treebank, find_treebanks
 from harmonize.treebank.table import EXAMPLE_LENGTH, Table, concat
 
 MOST_WORDS = 300_000  # of a target; more would slow each rule's page and add few like cases
@@ -27,13 +27,17 @@ class Target:
     name: str
     table: Table  # its trees
 
-    @classmethod
-    def of(cls, parts: Sequence["Target"]) -> "Target | None":
-        names = ", ".join(part.name for part in parts)
-        return cls(names, concat([part.table for part in parts])) if parts else None
+
+def target_of(rule: Rule, targets: Sequence[Target]) -> Target | None:
+    """Those of the targets that the rule was learned from, pooled. All of them if it names none."""
+    named = {name for example in rule.target_examples for name in example.treebank.split(" and ")}
+    parts = [target for target in targets if target.name in named] or targets
+    if len(parts) > 1:
+        return Target(" + ".join(part.name for part in parts), concat([part.table for part in parts]))
+    return parts[0] if parts else None
 
 
-def read_targets(paths: Sequence[Path]) -> list[Target]:
+def read_targets(paths: Sequence[Path | Treebank]) -> list[Target]:
     texts = [Text.of_treebank(treebank, treebank.name) for treebank in find_treebanks(list(paths))]
     return [Target(text.name, samples([text], MOST_WORDS // len(texts))[0]) for text in texts]
 

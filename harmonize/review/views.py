@@ -98,7 +98,8 @@ class RuleView:
         self.by = by or (Grouping.word if is_table else Grouping.both)
         self.verdict = Decision.of(self.rule).verdict
         self.groups = review.groups(number, self.by)
-        self._listing = review.edits(number).listing
+        edits = review.edits(number)
+        self._listing, self.target = edits.listing, edits.target
         verdicts = Decision.of(self.rule).verdicts(self._ledger.table, self._account.offered)
         self._verdicts = {anchor: verdict for verdict, own in verdicts.items() for anchor in own.tolist()}
         self._charges = self._ledger.errors()[number]
@@ -108,9 +109,11 @@ class RuleView:
                 self._errors.setdefault(anchor, []).append(f"{charge.fault.test}: {charge.fault.message}")
 
     def text(self) -> str:
-        editor = self._review.editor
+        editor = self._review.file.editor
         written = editor.root["rules"]
-        return dedent(editor.source(written, self.number)) if written.is_list else self._review.stored.text
+        return (
+            dedent(editor.source(written, self.number)) if written.is_list else self._review.file.stored.text
+        )
 
     def needs(self) -> dict[str, int]:
         return feeders(self._ledger, self.number)
@@ -167,7 +170,7 @@ class RuleView:
 
     def like_cases(self, edit: Edit) -> list[tuple[bool, Example, Cells]]:
         """A sentence of the target that agrees with the edit and one that differs, as far as it has them."""
-        target, likeness = self._review.target, edit.likeness
+        target, likeness = self.target, edit.likeness
         cases: list[tuple[bool, Example, Cells]] = []
         if target and likeness:
             fields = marked_fields(self._listing.fields)

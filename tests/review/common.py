@@ -9,7 +9,7 @@ from pathlib import Path
 import harmonize
 from harmonize.review.access import Access
 from harmonize.review.app import create_app
-from harmonize.review.opening import open_review
+from harmonize.review.opening import of_rules
 from tests.helpers import COMMAND, cells, sentence, write
 
 RULES = """\
@@ -49,23 +49,25 @@ def converted(column="upos"):
 class Visitor:
     """Uses the routes as the page's script does."""
 
-    def __init__(self, reviewed=None, effects=()):
-        self.review, self.access = reviewed or open_review(*files()), Access()
-        self.client = create_app(self.review, self.access, effects).test_client()
-        self.version = None
+    def __init__(self, routes=None):
+        self.access = Access()
+        self.client = create_app(routes or of_rules(*files()), self.access).test_client()
+        self.version = self.address = None
 
     def get(self, route="/", **query):
         response = self.client.get(route, query_string=query | {"token": self.access.token})
         assert response.status_code == 200, response.text
         self.version = re.search(r'data-version="(.*?)"', response.text)[1]
+        self.address = html.unescape(re.search(r'data-decide="(.*?)"', response.text)[1])
         return response.text.partition("<main>")[2].partition("</main>")[0]
 
     def text(self, route="/", **query):
         return " ".join(html.unescape(re.sub("<.*?>", "", self.get(route, **query))).split())
 
     def post(self, route="/decide", *, code=200, **form):
+        """From the page that was shown last."""
         response = self.client.post(
-            route, query_string={"token": self.access.token}, data=form | {"version": self.version}
+            self.address.replace("/decide", route), data=form | {"version": self.version}
         )
         assert response.status_code == code, response.text
         return response.json if code == 200 else response.text
@@ -84,3 +86,20 @@ def served(*arguments):
             yield process.stdout.readline().strip()
         finally:
             process.kill()
+
+
+@contextmanager
+def reviewing(browser, *arguments):
+    with served(*arguments) as address:
+        page, trouble = browser.new_page(), []
+        page.on("pageerror", trouble.append)
+        page.goto(address)
+        page.wait_for_selector("main:not(.busy) #bar:is(:not([data-check]), :has(#errors))")
+        yield page
+    assert trouble == []
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+    page.wait_for_selector("main:not(.busy)")

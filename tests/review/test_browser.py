@@ -1,29 +1,11 @@
 """A whole review in headless Chromium, against the real command."""
 
-from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 from tests.reporting.test_pages import browser  # noqa: F401
-from tests.review.common import RULES, converted, files, served
-
-
-@contextmanager
-def reviewing(browser, *arguments):  # noqa: F811
-    with served(*arguments) as address:
-        page, trouble = browser.new_page(), []
-        page.on("pageerror", trouble.append)
-        page.goto(address)
-        page.wait_for_selector("main:not(.busy) #errors")
-        yield page
-    assert trouble == []
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-    page.wait_for_selector("main:not(.busy)")
+from tests.review.common import RULES, converted, files, press, reviewing
 
 
 def test_a_review_by_keyboard_and_mouse(browser):  # noqa: F811

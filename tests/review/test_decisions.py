@@ -11,15 +11,20 @@ import harmonize
 from harmonize.experiments.effects import RuleEffect
 from harmonize.review.decision import Verdict
 from harmonize.review.groups import Grouping
-from harmonize.review.opening import open_review
+from harmonize.review.opening import of_rules, open_review
+from harmonize.review.rule_routes import rule_routes
 from tests.helpers import rule, write
 from tests.review.common import POSSESSIVES, RULES, Visitor, converted, files, treebank
 
 FILE = Path("rules.yaml")
 
 
-def group_of(visitor, word):
-    (group,) = (each for each in visitor.review.groups(0, Grouping.word) if each.word == word)
+def group_of(word):
+    (group,) = (
+        each
+        for each in open_review(FILE, Path("source.conllu")).groups(0, Grouping.word)
+        if each.word == word
+    )
     return {"rule": "tag", "by": "word", "group": group.id}
 
 
@@ -35,7 +40,7 @@ def test_a_rejected_rule_is_one_new_line_and_all_comments_stay():
 
 def test_convert_obeys_a_group_and_an_edit():
     visitor = Visitor()
-    visitor.decide(**group_of(visitor, "her"), verdict="rejected")
+    visitor.decide(**group_of("her"), verdict="rejected")
     visitor.decide(rule="tag", edit=2, verdict="rejected")
     assert converted() == ["PRON", "DET", "PRON", "PRON", "PRON", "DET", "DET"]
     assert harmonize.load_rules(FILE).rules[0].exempt.to_data() == {"forms": ["her"], "words": ["s2#1"]}
@@ -49,7 +54,7 @@ def test_convert_obeys_a_group_and_an_edit():
     ids=["plain", "windows", "utf-16"],
 )
 def test_undo_restores_each_state_byte_for_byte(content):
-    visitor, states = Visitor(open_review(*files(content))), []
+    visitor, states = Visitor(of_rules(*files(content))), []
     for form in ({"rule": "tag", "edit": 0}, {"rule": "label"}, {"rest": "all"}):
         states.append(FILE.read_bytes())
         visitor.decide(**form, verdict="rejected")
@@ -113,7 +118,7 @@ def test_counts_are_those_of_convert_after_any_decisions(decisions):
             review.decide_rules([name], verdict)
         elif edits and review.rules[number].enabled:
             review.decide_edit(name, edits[place % len(edits)].anchor, verdict)
-    made = {each.rule.name: each.edits for each in harmonize.convert(review.source, FILE).rules}
+    made = {each.rule.name: each.edits for each in harmonize.convert(*review.sources, FILE).rules}
     assert [each.edits for each in review.ledger.accounts] == [made.get("tag", 0), made.get("label", 0)]
 
 
@@ -126,7 +131,7 @@ def test_before_is_the_users_tree_and_dependencies_are_named():
 
 
 def test_every_edit_is_on_some_page():
-    visitor = Visitor(open_review(*files(text=treebank(["my"] * 12))))
+    visitor = Visitor(of_rules(*files(text=treebank(["my"] * 12))))
     pages = "".join(visitor.get("/rule", name="tag", edits=start) for start in (0, 5, 10))
     assert sorted(map(int, re.findall(r'data-edit="(\d+)"', pages))) == list(range(0, 24, 2))
 
@@ -142,7 +147,7 @@ def test_edits_that_the_target_contradicts_come_first():
 
 
 def test_new_validator_errors_are_counted_and_go_with_their_edit():
-    visitor = Visitor(open_review(*files(rule("match: {w: {form: her}}, set: {w: {upos: PUNCT}}"))))
+    visitor = Visitor(of_rules(*files(rule("match: {w: {form: her}}, set: {w: {upos: PUNCT}}"))))
     visitor.get()
     assert visitor.post("/check") == {"unchecked": 0}
     errors = harmonize.convert(Path("source.conllu"), FILE, check=True).checks.new
@@ -157,7 +162,7 @@ def test_an_ablation_shows_each_rules_effect():
     setting = "South", "fast", "gold", 1
     by_id = RuleEffect("old-name", review.rules[0].id, None, 0.5, 0.1, 0.9, "helps", *setting)
     by_name = RuleEffect("label", None, None, -0.4, -0.6, -0.2, "hurts", *setting)
-    visitor = Visitor(review, [by_id, by_name])
+    visitor = Visitor(rule_routes(lambda: review, [by_id, by_name]))
     assert str(by_id) in visitor.text() and str(by_name) in visitor.text()
     assert str(by_id) not in visitor.text("/rule", name="label")
 
@@ -165,6 +170,6 @@ def test_an_ablation_shows_each_rules_effect():
 def test_users_text_stays_text():
     markup = "<img/src=x/onerror=alert(1)>"
     rules = rule(f"description: '{markup}', match: {{w: {{upos: DET}}}}, set: {{w: {{lemma: '{markup}'}}}}")
-    visitor = Visitor(open_review(*files(rules, treebank([markup]))))
+    visitor = Visitor(of_rules(*files(rules, treebank([markup]))))
     assert "<img" not in visitor.get() + visitor.get("/rule", name="r")
     assert markup in visitor.text("/rule", name="r")

@@ -81,11 +81,11 @@ async function send(form) {
 // By keyboard, a verdict moves on to the next thing of its kind.
 async function decideAndAdvance(verdict) {
   const row = current();
-  if (!row?.querySelector("[data-verdict]")) return;
+  if (!verdict || !row?.querySelector("[data-verdict]")) return;
   await send({ ...row.dataset, verdict });
   if (verdict === "undecided" || current()?.id !== row.id) return;
   if (row.id === "whole") return follow(byId("next") ?? byId("home"));
-  if (!row.dataset.group) return move(1);
+  if (!row.parentElement.matches(".group")) return move(1);
   const next = current().parentElement.nextElementSibling;
   const wasOpen = current().nextElementSibling;
   if (wasOpen && next?.matches(".group")) return follow(next.querySelector(".opener"));
@@ -96,17 +96,27 @@ function move(step) {
   select(rows()[rows().indexOf(current()) + step]);
 }
 
+function update() {
+  if (!byId("update")) return;
+  say("Updating. Learning again can take a few minutes.");
+  return send({ update: "folder" });
+}
+
+// The row's buttons say which verdict each of these keys gives.
+const VERDICT_KEYS = [..."aro123456789"];
+const verdictOf = (key) => current()?.querySelector(`[data-key="${key}"]`)?.dataset.verdict;
+
 const KEYS = {
+  ...Object.fromEntries(VERDICT_KEYS.map((key) => [key, () => decideAndAdvance(verdictOf(key))])),
   j: () => move(1),
   k: () => move(-1),
   Enter: () => follow(current()?.querySelector(".opener")),
-  a: () => decideAndAdvance("accepted"),
-  r: () => decideAndAdvance("rejected"),
   c: () => decideAndAdvance("undecided"),
   u: () => send({ undo: "last" }),
   n: () => follow(byId("next")),
   p: () => follow(byId("previous")),
-  h: () => follow(byId("home")),
+  h: () => follow(byId("home") ?? byId("up")),
+  w: update,
 };
 
 addEventListener("keydown", (event) => {
@@ -127,6 +137,8 @@ main.addEventListener("click", (event) => {
     enqueue(() => send({ ...row.dataset, verdict }));
   } else if (button?.id === "undo") {
     enqueue(KEYS.u);
+  } else if (button?.id === "update") {
+    enqueue(update);
   } else if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();
     enqueue(() => follow(link));
@@ -146,6 +158,7 @@ async function check() {
       byId("checking").textContent = `Validating: ${left.toLocaleString("en")} sentences to go; counts may still fall`;
       while (waiting) await queue;
       const { version, check: address } = byId("bar").dataset;
+      if (!address) break; // the reader has left the rules
       const { unchecked } = await (await ask(address, { rule: byId("rule")?.dataset.name ?? "" })).json();
       if (version === byId("bar").dataset.version) byId("bar").dataset.unchecked = unchecked;
     }
