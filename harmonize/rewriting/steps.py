@@ -68,8 +68,11 @@ def punctuation_stages(attempt: Attempt) -> Stages:
 
     owner_of = np.full(len(table) + 1, -1)  # with one item more, so that ROOT can be looked up
     owner_of[marks] = owners
-    dependents = rows[(owner_of[table.parent[rows]] >= 0) & (owner_of[rows] < 0)]
-    attempt.put("head", dependents, owner_of[table.parent[dependents]], heads[dependents])
+    # A dependent that is itself a mark could land below its own dependents, so those are taken off in turn.
+    while len(dependents := rows[(owner_of[table.parent[rows]] >= 0) & (owner_of[rows] < 0)]):
+        their_owners = owner_of[table.parent[dependents]]
+        attempt.put("head", dependents, their_owners, heads[dependents])
+        owner_of[dependents] = np.where(is_mark[dependents], their_owners, -1)
     attempt.put("head", marks, owners, heads[marks])
     others = table.field("udeprel", marks).test("punct".__ne__)
     attempt.put("deprel", marks[others], owners[others], Column.constant("punct", int(others.sum())))

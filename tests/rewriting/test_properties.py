@@ -1,15 +1,18 @@
 """What holds for any rules on any valid treebank, with the official validator as the judge."""
 
+import random
 from collections import Counter
+from functools import cache
 
 import conllu
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 import harmonize
 from benchmarks.official import official_errors
 from harmonize import HarmonizeError
 from harmonize.rewriting.engine import Program, apply_rules
+from harmonize.rewriting.enhanced import is_sound
 from harmonize.rewriting.rule_writer import rule_file_text
 from harmonize.treebank.reader import read
 from harmonize.treebank.writer import sentence_lines
@@ -93,6 +96,32 @@ def test_level_2_holds_and_the_table_equals_the_file(text, chain):
     assert "".join("\n".join(lines) + "\n\n" for lines in in_memory) == output
     windows = harmonize.convert(text.replace("\n", "\r\n").rstrip(), rules).output
     assert windows == output.replace("\n", "\r\n").rstrip()
+
+
+@cache
+def tangled_trees():
+    """Far more sentences than Hypothesis draws: marks have dependents, and some words no mirror edge."""
+    draw, lines = random.Random(1), []
+    for _ in range(200):
+        order = draw.sample(range(1, (length := draw.randint(2, 9)) + 1), length)
+        for word in range(1, length + 1):
+            above = order[: order.index(word)] or [0]
+            head, form = draw.choice(above), draw.choice(["a", "ab", "abb", ",", ";", "(", ")"])
+            tag, label = ("NOUN", draw.choice(["nmod", "flat"])) if form.isalpha() else ("PUNCT", "punct")
+            label = label if head else "root"
+            edge = f"{head if draw.random() < 0.7 else draw.choice(above)}:{label}"
+            lines.append(f"{word}\t{form}\t{form}\t{tag}\t_\t_\t{head}\t{label}\t{edge}\t_\n")
+        lines.append("\n")
+    return "".join(lines)
+
+
+@given(chains())
+@example([{"match": {"a": {"form": ","}}, "fix_punctuation": "matched"}])
+def test_tangled_trees_stay_trees_with_sound_graphs(chain):
+    table = read([harmonize.convert(tangled_trees(), rule_file(*chain)).output.encode()])
+    assert table.trees().all()
+    if table["deps"].filled().any():
+        assert all(is_sound(table, sentence, table["deps"]) for sentence in range(table.sentences))
 
 
 @given(valid_treebanks(), chains(change_text=False))

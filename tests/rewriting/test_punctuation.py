@@ -40,3 +40,9 @@ def test_a_mark_that_a_move_leaves_across_an_arc_is_reattached():
     )
     body = "match: {w: {form: e}, h: {form: c}}, set: {w: {head: h}}, fix_punctuation: nearby"
     assert cells(apply(body, lines(words)), "head") == [0, 1, 1, 5, 1, 5, 3]
+
+
+def test_a_mark_that_moves_with_another_gives_up_its_dependents_too():
+    words = "a X 0 root / , PUNCT 1 punct / ; PUNCT 2 punct / b X 3 dep"
+    output = apply('match: {w: {form: ","}}, fix_punctuation: matched', sentence(words))
+    assert cells(output, "head") == [0, 4, 4, 1]
