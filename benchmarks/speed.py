@@ -21,11 +21,11 @@ SPLIT = (
 RULES = {job: SPLIT % pattern for job, pattern in udapi_jobs.SPLITS.items()}
 RULES["respell"] = "match: {w: {}}, set: {w: {lemma: {case: lower, replace: {j: i, v: u}}}}"
 GUARDED = [
-    ("zh_clf", "ud-treebanks-v2.5/UD_Chinese-GSD", "zh"),
-    ("ko_aux", "ud-treebanks-v2.5/UD_Korean-GSD", "ko"),
-    ("punctuation", "ud-treebanks-v2.5/UD_Galician-CTG", "gl"),
-    ("la_udante", "latin/before/UD_Latin-LLCT", "la"),
-    ("la_udante_proiel", "latin/before/UD_Latin-PROIEL", "la"),
+    ("zh_clf", "ud-treebanks-v2.5/UD_Chinese-GSD/zh_gsd-ud-train.conllu"),
+    ("ko_aux", "ud-treebanks-v2.5/UD_Korean-GSD/ko_gsd-ud-train.conllu"),
+    ("ko_aux", "ud-treebanks-v2.5/UD_Korean-GSD/ko_gsd-ud-dev.conllu"),
+    ("punctuation", "ud-treebanks-v2.5/UD_Galician-CTG/gl_ctg-ud-dev.conllu"),
+    ("la_udante", "latin/before/UD_Latin-LLCT/la_llct-ud-dev.conllu"),
 ]
 VALIDATE = (
     "import sys, udtools; udtools.Validator(lang=sys.argv[2], output=None).validate_files(sys.argv[1:2])"
@@ -149,8 +149,9 @@ def guard(folder):
     import harmonize
 
     rows = []
-    for name, treebank, language in GUARDED:
-        source = next((data_folder("") / treebank).glob("*-dev.conllu"))
+    for name, file in GUARDED:
+        source = data_folder("") / file
+        language = source.name.partition("_")[0]
         text = harmonize.load_rules(name).paths[0].read_text(encoding="utf-8")
         (guarded := folder / "guarded.yaml").write_text(
             "keep_valid: true\n" + text.replace("keep_valid: true\n", ""), encoding="utf-8"

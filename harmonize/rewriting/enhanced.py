@@ -102,13 +102,25 @@ def _with_edge(replaced: frozenset[str], cell: str, head: str, label: str) -> st
     return format_edges(kept if label == BLANK else [*kept, (head, label)])
 
 
+def with_edges_from(table: Table, rows: Ints) -> Ints:
+    """The sentences in which one of these words may have a dependent. Moving a leaf cuts nothing off."""
+    sentences = distinct(table.sentence[rows])
+    words = table.rows_of(sentences)
+    edges = edge_list(table["deps"].take(words))
+    sentence = table.sentence[words[edges.cells]]
+    is_given = np.zeros(len(table), bool)
+    is_given[rows] = True
+    from_given = (edges.heads > 0) & is_given.take(table.starts[sentence] + edges.heads - 1, mode="clip")
+    return distinct(np.append(sentence[from_given], sentences[table["empty_nodes"].take(sentences).filled()]))
+
+
 def newly_broken(attempt: Attempt, sentences: Ints) -> Ints:
     """Those of some sentences whose enhanced graph was sound before the writes, and is not now."""
     table = attempt.table
     old = table["deps"].with_codes(attempt.old("deps"))
     suspects = not_plainly_sound(table, sentences).tolist()
     return np.array(
-        [s for s in suspects if is_sound(table, s, old) and not is_sound(table, s, table["deps"])], int
+        [s for s in suspects if not is_sound(table, s, table["deps"]) and is_sound(table, s, old)], int
     )
 
 

@@ -163,9 +163,10 @@ def _reconnect_graphs(attempt: Attempt) -> None:
     """Moving the mirrors of basic arcs can cut off a word that has no mirror."""
     table = attempt.table
     columns = ("head",) if attempt.start is None else ("head", "deps")  # an earlier repair may be undone
-    sentences = distinct(attempt.sentences[attempt.changed_rows(*columns)[1]])
-    if not len(sentences) or not len(sentences := sentences[enhanced.have_graphs(table, sentences)]):
+    rows = attempt.changed_rows(*columns)[0]
+    if not len(rows) or not len(rows := rows[table["deps"].take(rows).filled()]):
         return
+    sentences = enhanced.with_edges_from(table, rows)
     for sentence in enhanced.newly_broken(attempt, sentences).tolist():
         rows = enhanced.reconnect(table, sentence)
         attempt.doubtful = np.append(attempt.doubtful, table.keys[rows])
