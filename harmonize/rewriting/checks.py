@@ -17,7 +17,6 @@ from harmonize.treebank.arrays import distinct
 from harmonize.treebank.edited import Edited, find_keys
 from harmonize.treebank.table import Table
 from harmonize.treebank.ud_standard import BLANK, FIELDS
-from harmonize.treebank.writer import plain_conllu
 
 CROSSING, GUIDELINES, VALIDATOR = CHECKERS = ("non-projectivity", "guidelines", "validator")
 MOST_COPULAS = 2  # lemmas in one file, as Udapi's ud.MarkBugs has it
@@ -196,9 +195,3 @@ def _mark_bugs(nodes: list[Any]) -> list[Fault]:
     for node in nodes:
         checker.process_node(node)
     return faults
-
-
-def guideline_bugs(table: Table) -> Counter[str]:
-    """The findings of Udapi's ``ud.MarkBugs`` in single sentences, by test. The sentences must be trees."""
-    sentences = plain_conllu(table, set(FIELDS) - {"deps", "misc"}).decode().split("\n\n")[:-1]
-    return Counter(fault.test for each in sentences for fault in _mark_bugs(_udapi_nodes(each.split("\n"))))

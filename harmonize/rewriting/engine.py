@@ -130,14 +130,6 @@ def apply_rules(table: Table, rules: Sequence[Rule], *, guard: bool = True) -> E
     return run_rules(table, rules, guard=guard).table
 
 
-def rewrite(table: Table, reports: Sequence[RuleReport], *, trees: Bools) -> Edited:
-    """Each report names a rule to run, and gains its counts."""
-    result = run_rules(table, [report.rule for report in reports], trees=trees)
-    for total, report in zip(reports, result.reports, strict=True):
-        total.add(report)
-    return result.table
-
-
 def _may_change_text(rule: Rule) -> bool:
     parts = rule.split.parts if rule.split else ()  # they have been checked to spell their word
     written = (

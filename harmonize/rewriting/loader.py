@@ -8,8 +8,7 @@ from typing import Any
 from harmonize.bundled_files import find_yaml
 from harmonize.rewriting.edit_reader import narrowed, read_edits, read_merge, read_neighbours, read_split
 from harmonize.rewriting.examples import read_examples, read_target_examples
-from harmonize.rewriting.grammar import FILE, INLINE_PATTERN
-from harmonize.rewriting.grammar import FORMAT_VERSION as FORMAT_VERSION
+from harmonize.rewriting.grammar import FILE, FORMAT_VERSION, INLINE_PATTERN
 from harmonize.rewriting.model import FieldOf, Rule, RuleSet
 from harmonize.rewriting.patterns import read_pattern
 from harmonize.rewriting.places import Places

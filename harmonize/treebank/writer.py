@@ -26,15 +26,6 @@ class _Patch:
     texts: Column
 
 
-def changed_cells(before: Table, after: Table) -> dict[str, Ints]:
-    """The rows that differ in each column, where ``after`` is an edited copy with the same words."""
-    changed = {"head": (before.parent != after.parent).nonzero()[0]}
-    for name in TEXT_FIELDS:
-        if name in after.columns and name in before.columns:
-            changed[name] = (before[name].codes != after[name].codes).nonzero()[0]
-    return {name: rows for name, rows in changed.items() if len(rows)}
-
-
 def splice(chunk: Chunk, table: Edited) -> bytes:
     """The chunk's bytes with the edits to its table. No other byte is touched."""
     patches = [*_line_patches(chunk, table), *_cell_patches(chunk, table)]
