@@ -83,7 +83,8 @@ def test_new_errors_reach_the_terminal_json_html_and_the_exit_code():
     write("r.yaml", rule_file(setting("here", upos="NOUN")))
     command = ("convert", "-r", "r.yaml", write("a.conllu", TEXT), "--dry-run", "--check")
     assert "a.conllu:6: r0 in s: rel-upos-advmod" in cli(*command, "--strict", "--html", "r.html", code=1).out
-    assert "a.conllu:6: <b>rel-upos-advmod</b>" in Path("r.html").read_text()
+    page = Path("r.html").read_text()
+    assert "new error(s) <b>rel-upos-advmod</b>" in page and "a.conllu:6" in page
     (error,) = json.loads(cli(*command, "--format", "json").out)["new_errors"]
     assert error.items() >= {"rule": "r0", "sent_id": "s", "file": "a.conllu", "line": 6}.items()
 
