@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from harmonize.errors import HarmonizeError
 
 if TYPE_CHECKING:
+    from harmonize.detection.audit.audit import audit
     from harmonize.detection.detect import detect
     from harmonize.experiments.runner import run_experiment
     from harmonize.induction.suggest import suggest
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "HarmonizeError",
+    "audit",
     "compare",
     "convert",
     "detect",
@@ -34,6 +36,7 @@ __all__ = [
 
 # Loaded on first use, so that each command pays only for its own imports.
 _HOMES = {
+    "audit": "detection.audit.audit",
     "compare": "scoring.significance",
     "convert": "rewriting.convert",
     "detect": "detection.detect",

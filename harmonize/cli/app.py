@@ -6,6 +6,7 @@ import typer
 
 from harmonize import __version__
 from harmonize.cli import (
+    audit,
     cache,
     calibrate,
     convert,
@@ -43,6 +44,7 @@ def _root(
 
 for command in (
     detect.detect,
+    audit.audit,
     search.search,
     suggest.suggest,
     unify.unify,

@@ -45,7 +45,8 @@ def group_treebanks(treebanks: Sequence[Treebank], *, across_languages: bool) ->
         names = ", ".join(treebank.name for treebank in treebanks)
         raise HarmonizeError(
             f"nothing to compare {names} with; give two treebanks of one language, "
-            "or two of related languages and --across-languages"
+            "or two of related languages and --across-languages. "
+            "To find the inconsistencies inside one treebank, run 'harmonize audit' on it"
         )
     return groups
 

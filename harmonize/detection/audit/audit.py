@@ -1,0 +1,160 @@
+"""Audit one treebank: ask every question, settle on one proposal for each word, and look for drift."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from harmonize.comparison.choices.feature import FeatureChoice
+from harmonize.comparison.sampling import even_sample
+from harmonize.detection.audit.attributes import add_attributes
+from harmonize.detection.audit.doubts import Doubt, Inquiry
+from harmonize.detection.audit.drift import Part, find_drift, suspect_parts
+from harmonize.detection.audit.heads import HeadQuestion
+from harmonize.detection.audit.items import cell_of, ranked_items
+from harmonize.detection.audit.lemmas import LemmaQuestion
+from harmonize.detection.audit.parsing import parse_unseen
+from harmonize.detection.audit.proposals import whole_cells, without_echoes
+from harmonize.detection.audit.questions import FeatureQuestion, LabelQuestion, Question, TagQuestion
+from harmonize.detection.audit.result import Audit, Suspect
+from harmonize.detection.audit.settings import AuditSettings
+from harmonize.detection.audit.two_analyses import TwoAnalyses, find_two_analyses
+from harmonize.detection.audit.validation import rulings
+from harmonize.detection.language import Language
+from harmonize.errors import HarmonizeError
+from harmonize.rewriting.loader import Rules, load_rules
+from harmonize.rewriting.model import Rule
+from harmonize.treebank.naming import UNKNOWN, Treebank, find_treebanks, one_treebank
+from harmonize.treebank.sources import Source
+from harmonize.treebank.table import PER_SENTENCE
+from harmonize.treebank.ud_standard import TEXT_FIELDS, TOKEN_FIELDS
+
+_COLUMNS = (*TEXT_FIELDS, *TOKEN_FIELDS, *PER_SENTENCE)  # the validator needs them all
+
+
+def audit(
+    source: Source, *, siblings: Source = (), rules: Rules = (), min_score: float = AuditSettings.min_score
+) -> Audit:
+    """Rank the cells that disagree with the rest of their own treebank, and find drift.
+
+    ``siblings`` are other treebanks of the language, whose like cases add evidence. The suspects that
+    ``rules`` reject, by a rule that is switched off, are left out. A lower ``min_score`` gives more
+    suspects, of which fewer are errors.
+    """
+    settings = AuditSettings(min_score=min_score)
+    rejected = [rule for rule in load_rules(rules).rules if not rule.enabled]
+    treebank = _the_treebank(source)
+    others = _siblings_of(treebank, siblings)
+    tables = [treebank.read(_COLUMNS)]
+    tables += [even_sample(each.read(_COLUMNS), settings.sample_words // len(others)) for each in others]
+    return audit_corpus(Language(treebank.language, [treebank, *others], tables), settings, rejected)
+
+
+def _the_treebank(source: Source) -> Treebank:
+    """Files whose names say nothing about them are taken for the parts of one treebank."""
+    found = find_treebanks(source)
+    if len(found) > 1 and all(each.language == UNKNOWN for each in found):
+        files = tuple(file for each in found for file in each.files)
+        return replace(found[0], name=" + ".join(each.name for each in found), files=files)
+    return one_treebank(found)
+
+
+def _siblings_of(treebank: Treebank, sources: Source) -> list[Treebank]:
+    """A whole release will do: other languages and the treebank's own files are passed over."""
+    given = find_treebanks(sources) if sources else []
+    siblings = [
+        each for each in given if _is_same_language(treebank, each) and not _shares_files(treebank, each)
+    ]
+    if given and not siblings:
+        raise HarmonizeError(f"no sibling is another treebank of the language of {treebank.name}")
+    return siblings
+
+
+def _is_same_language(a: Treebank, b: Treebank) -> bool:
+    if a.code and b.code:
+        return a.code == b.code
+    return a.language == b.language or UNKNOWN in (a.language, b.language)
+
+
+def _shares_files(a: Treebank, b: Treebank) -> bool:
+    ours, theirs = ({f if isinstance(f, bytes) else f.resolve() for f in each.files} for each in (a, b))
+    return not ours.isdisjoint(theirs)
+
+
+def audit_corpus(corpus: Language, settings: AuditSettings, rejected: list[Rule]) -> Audit:
+    """The corpus's first group is the treebank to audit, and the others are its siblings."""
+    add_attributes(corpus)
+    doubts: list[Doubt] = []
+    divided: list[TwoAnalyses] = []
+    parts: list[Part] = []
+    for question in _questions(corpus, settings):
+        if not len(question.audited):  # the treebank does not fill this column
+            continue
+        inquiry = Inquiry(question, settings)
+        found = list(find_two_analyses(inquiry))
+        taken = {row for each in found for rows in each.rows for row in rows.tolist()}
+        least = (
+            min(settings.further_feature, settings.min_score)
+            if question.column == "feats"
+            else settings.min_score
+        )
+        doubts += [doubt for doubt in inquiry.doubts(least) if doubt.row not in taken]
+        divided += found
+        parts += suspect_parts(question, settings)
+
+    items = _items(corpus, doubts, divided, settings, rejected)
+    result = Audit(
+        treebank=corpus.names[0],
+        siblings=corpus.names[1:],
+        suspects=[item for item in items if not item.validator],
+        known_to_validator=[item for item in items if item.validator],
+        drift=find_drift(corpus.tables[0], parts, settings),
+        notes=[],
+        settings=settings,
+        corpus=corpus,
+    )
+    result.notes += _notes(result)
+    return result
+
+
+def _questions(corpus: Language, settings: AuditSettings) -> Iterator[Question]:
+    """One at a time, so that only one question's counts are in memory."""
+    yield TagQuestion(corpus)
+    yield LemmaQuestion(corpus)
+    for choice in FeatureChoice.all_in(corpus):
+        yield FeatureQuestion(corpus, choice)
+    parses = parse_unseen(corpus, settings)
+    yield LabelQuestion(corpus, parses.labels if parses else None)
+    yield HeadQuestion(corpus, parses.heads if parses else None)
+
+
+def _items(
+    corpus: Language,
+    doubts: list[Doubt],
+    divided: list[TwoAnalyses],
+    settings: AuditSettings,
+    rejected: list[Rule],
+) -> list[Suspect]:
+    table = corpus.table
+    rejected_keys, rejected_items = {rule.id for rule in rejected}, {rule.finding for rule in rejected}
+    doubts = doubts + [
+        doubt for each in divided if each.dispute.name not in rejected_items for doubt in each.doubts
+    ]
+    proposals = list(whole_cells(doubts, table, settings))
+    ruling_of = dict(zip(proposals, rulings(proposals, table), strict=True))
+    # A rejected doubt still silences its echoes, or the word would come back with another column.
+    kept = without_echoes((doubt for doubt in proposals if not ruling_of[doubt].is_refused), table)
+    judged = ((doubt, cell_of(doubt, table), ruling_of[doubt].reported) for doubt in kept)
+    return ranked_items((each for each in judged if each[1].key not in rejected_keys), divided)
+
+
+def _notes(result: Audit) -> Iterator[str]:
+    corpus, name = result.corpus, result.treebank
+    if result.too_small:
+        yield (
+            f"{name} is too small to judge: it has {result.words:,} word(s), and below "
+            f"{result.settings.enough_words:,} only the plainest inconsistencies show."
+        )
+    if corpus.blanked[0]:
+        yield f"{name} has no word forms, so lemmas are not judged and other suspects are less sure."
+    table = corpus.tables[0]
+    if broken := int((~corpus.in_tree[table.starts[:-1]]).sum()):
+        yield f"The heads and labels of {broken:,} sentence(s) are not judged, as they are no labelled trees."

@@ -1,0 +1,138 @@
+import pytest
+from hypothesis import given, settings
+
+import harmonize
+from harmonize import HarmonizeError
+from tests.audit.common import DEPREL, FEATS, LEMMA, UPOS, clauses, put, text, with_slips
+from tests.helpers import CASES, NORTH, valid_treebanks, write
+
+
+def found(result):
+    return sorted((each.sent_id, each.id, each.column, each.proposed) for each in result.suspects)
+
+
+def test_a_regular_treebank_has_no_suspects():
+    result = harmonize.audit(text(clauses()))
+    assert (result.suspects, result.known_to_validator, result.drift) == ([], [], [])
+
+
+def test_a_slip_in_each_column_is_found_with_its_repair():
+    assert found(harmonize.audit(text(with_slips()))) == [
+        ("s10", 3, "lemma", clauses()[10][4].split("\t")[LEMMA]),
+        ("s20", 2, "upos", "ADJ"),
+        ("s30", 6, "feats", "Number=Sing"),
+        ("s40", 5, "head", "6"),
+        ("s50", 9, "deprel", "obl"),
+    ]
+
+
+def test_a_suspect_and_its_like_case_are_on_the_lines_that_it_names():
+    path = write("t.conllu", text(put(clauses(), 50, 9, DEPREL, "iobj")))
+    (suspect,) = harmonize.audit(path).suspects
+    lines = path.read_text().split("\n")
+    assert suspect.file == "t.conllu"
+    assert lines[suspect.line - 1].split("\t")[DEPREL] == suspect.value == "iobj"
+    assert lines[suspect.like.line - 1].split("\t")[DEPREL] == "obl"
+    same_word = sum(lines[10].split("\t")[1] == suspect.form for lines in clauses()) - 1
+    assert suspect.reason.startswith(f'{same_word} of {same_word} like cases have obl ("{suspect.form}"')
+
+
+def test_repeats_are_one_item():
+    made = clauses()
+    for number in (5, 45, 75):
+        put(made, number, 7, LEMMA, "neer")
+    (suspect,) = harmonize.audit(text(made)).suspects
+    assert sorted(cell.sent_id for cell in suspect.cells) == ["s45", "s5", "s75"]
+
+
+def test_a_word_marked_as_a_typo_is_left_alone():
+    made = put(put(clauses(), 5, 7, LEMMA, "neer"), 5, 7, FEATS, "Typo=Yes")
+    assert harmonize.audit(text(made)).suspects == []
+
+
+def test_words_tagged_two_ways_are_one_item_of_their_own_kind():
+    (item,) = harmonize.audit(CASES / "tagged-two-ways").suspects
+    assert (item.kind, item.column, sorted(item.words)) == ("two-analyses", "upos", ["my", "our", "your"])
+    assert item.counts == {"PRON": 57, "DET": 23}
+    assert len(item.cells) == 23
+
+
+def test_what_the_validator_reports_is_listed_apart():
+    result = harmonize.audit(text(put(clauses(), 20, 1, UPOS, "NOUN")))
+    assert result.suspects == []
+    assert [(each.proposed, each.validator) for each in result.known_to_validator] == [
+        ("DET", "rel-upos-det")
+    ]
+
+
+def test_a_proposal_that_the_validator_would_refuse_is_not_made():
+    made = clauses()
+    for number in range(1, len(made)):
+        put(made, number, 7, UPOS, "PROPN")  # which cannot be `case`
+    result = harmonize.audit(text(made))
+    assert result.suspects == result.known_to_validator == []
+
+
+def test_a_small_treebank_says_so():
+    result = harmonize.audit(text(clauses(3)))
+    assert result.too_small
+    assert "too small to judge" in result.notes[0]
+    assert not harmonize.audit(text(clauses(600))).too_small
+
+
+def test_a_split_with_another_convention_is_drift():
+    test = clauses(60, seed=1, prefix="t")
+    for number in range(len(test)):
+        put(test, number, 9, DEPREL, "nmod")
+    write("UD_X-Y/x_y-ud-train.conllu", text(clauses(200)))
+    write("UD_X-Y/x_y-ud-test.conllu", text(test))
+    (drift,) = harmonize.audit("UD_X-Y").drift
+    assert drift.where == "all of x_y-ud-test.conllu"
+    assert sorted(drift.finding.relations) == ["nmod", "obl"]
+
+
+def test_a_stretch_with_another_convention_is_drift():
+    made = clauses(300)
+    for number in range(100, 160):
+        put(made, number, 2, UPOS, "VERB")
+    (drift,) = harmonize.audit(write("t.conllu", text(made))).drift
+    assert drift.where == "lines 1,203 to 1,919 of t.conllu"
+
+
+def test_the_parser_gives_its_opinion_on_a_larger_treebank():
+    (suspect,) = harmonize.audit(text(put(clauses(150), 50, 9, DEPREL, "iobj"))).suspects
+    assert suspect.reason.endswith("and a parser agrees")
+
+
+def test_sentences_that_are_no_trees_are_counted():
+    made = put(with_slips(), 0, 4, 6, "3")
+    result = harmonize.audit(text(made))
+    assert len(result.suspects) == 5
+    assert "of 1 sentence(s) are not judged" in result.notes[-1]
+
+
+def test_tagged_text_without_heads_is_audited():
+    made = put(clauses(), 5, 7, LEMMA, "neer")
+    for number in range(len(made)):
+        for word in range(1, 10):
+            put(put(made, number, word, 6, "_"), number, word, DEPREL, "_")
+    assert found(harmonize.audit(text(made))) == [("s5", 7, "lemma", "near")]
+
+
+def test_two_treebanks_are_refused():
+    with pytest.raises(HarmonizeError, match="expected one treebank"):
+        harmonize.audit(NORTH.parent)
+
+
+@settings(max_examples=25)
+@given(valid_treebanks())
+def test_any_treebank_gets_proposals_that_differ_from_its_cells(treebank):
+    result = harmonize.audit(treebank, min_score=0)
+    assert all(row["value"] != row["proposed"] for row in result.rows())
+    assert result.too_small
+
+
+def test_partut_lemmatises_died_in_two_ways(data):
+    result = harmonize.audit(data / "ud-recent" / "UD_English-ParTUT")
+    cells = {(cell.form, cell.value, cell.proposed) for each in result.suspects for cell in each.cells}
+    assert ("died", "died", "die") in cells
