@@ -144,10 +144,10 @@ def test_a_function_word_finds_its_head_however_far_it_is():
 
 def test_where_a_phrase_attaches_is_learned_from_shared_sentences_only():
     old, new = both_ways("in ADP 5 case", "{noun} NOUN %s nmod", between=(3, 2))
-    source, target = planted((old, new))
+    source, target = (text + treebank({}, 2) for text in planted((old, new)))  # they share other sentences
     assert (findings(source, target), repaired(source, target)) == ([], source)
     corrected = treebank({new: SIZES[0]})
-    assert repaired(source, corrected) == corrected
+    assert repaired(treebank({old: SIZES[0]}), corrected) == corrected
 
 
 def test_further_enhanced_edges_are_reported_and_get_a_reason_in_place_of_a_rule():

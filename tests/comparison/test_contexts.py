@@ -62,8 +62,22 @@ def test_an_ending_needs_several_words():
 
 
 def test_a_word_that_occurs_once_is_never_named():
-    assert contexts(["home NOUN"] * 10 + ["once NOUN"], words(0, 100, " NOUN") * 20) == [
+    assert contexts(["home NOUN"] * 10 + ["once NOUN"], words(0, 5, " NOUN") * 400) == [
         {"word.form": ("home",)}
+    ]
+
+
+def test_slips_get_no_condition_of_their_own_but_exceptions_do():
+    genitives, locatives = words(0, 200, " NOUN feats=Case=Gen"), ["a NOUN feats=Case=Loc"] * 60
+    assert contexts(genitives + locatives[:45], locatives[45:]) == [{}]
+    assert contexts(genitives + locatives[:5], locatives[45:]) != [{}]
+
+
+def test_a_list_of_many_exceptions_is_no_context_as_unseen_words_would_be_exceptions_too():
+    agreed = words(60, 4, " NOUN")
+    assert contexts(words(0, 60, " NOUN"), agreed * 10) == []
+    assert contexts(words(0, 60, " NOUN") + words(64, 130, " NOUN"), agreed[:1] * 10) == [
+        {"word.form": ("not", WORDS[60])}
     ]
 
 

@@ -6,17 +6,19 @@ from harmonize.comparison.choice import Replace
 from harmonize.comparison.choices.feature import FeatureChoice
 from harmonize.comparison.choices.label import LabelChoice
 from harmonize.comparison.choices.tag import TagChoice
-from harmonize.comparison.controls import Rejected, controlled, evidence
+from harmonize.comparison.controls import Rejected, controlled, could_be_significant, evidence
 from harmonize.comparison.disputes import Comparison
 from harmonize.comparison.settings import Settings
 from harmonize.comparison.sites import Condition
 from harmonize.comparison.statistics import g_statistic
-from tests.comparison.planted import CLAUSE, and_then, blanked, corpus, pair, treebank
+from harmonize.comparison.twins import twin_words, with_twins
+from tests.comparison.planted import CLAUSE, VOCABULARY, and_then, blanked, corpus, pair, treebank
 
 
 def dispute(texts, *context, choice=None, old="nmod", new="obl"):
     comparison = Comparison(choice or LabelChoice(), corpus(*texts), Settings())
-    verdicts = comparison.like_cases.verdicts(0, 1)
+    verdicts, twins = comparison.like_cases.verdicts(0, 1), twin_words(comparison.corpus, 0, 1)
+    verdicts = with_twins(verdicts, comparison.sites, ("word",), twins, 1)
     return comparison.dispute(Replace(old, new), verdicts, 0, 1).within(*context)
 
 
@@ -35,11 +37,46 @@ def phrase(label, word="{noun}", *more):
 
 
 NMOD, OBL = phrase("nmod"), phrase("obl")
+OTHER_NMOD = "{name} PROPN 2 nmod / {noun} NOUN 3 nsubj / {verb} VERB 0 root"
 
 
 def test_a_few_cases_may_be_chance():
     assert_rejected(dispute(pair({NMOD: 8}, {OBL: 8})), "rule out chance")
     assert size(dispute(pair({NMOD: 40}, {OBL: 40}))) == 40
+
+
+def test_a_cell_that_was_picked_from_many_costs_evidence():
+    def texts(words):
+        """The two tags are equally common in both treebanks, so only each word's own cell disagrees."""
+        tags = ("PART", "INTJ"), ("INTJ", "PART")
+        others = VOCABULARY["stem"][: len(words)]
+        return pair(
+            *(
+                {
+                    and_then(f"{form} {tag} 2 dep"): 30 // len(words)
+                    for forms, tag in zip((words, others), both, strict=True)
+                    for form in forms
+                }
+                for both in tags
+            )
+        )
+
+    few, many = (
+        dispute(texts(VOCABULARY["adj"][:n]), choice=TagChoice(), old="PART", new="INTJ") for n in (3, 15)
+    )
+    assert min(evidence(few), evidence(many)) > Settings().evidence
+    assert (could_be_significant(few), could_be_significant(many)) == (True, False)
+
+
+def test_as_few_are_enough_in_shared_sentences():
+    assert size(dispute([treebank({NMOD: 8}), treebank({OBL: 8})])) == 8
+
+
+def test_a_words_weight_grows_with_the_root_of_its_frequency():
+    source, target = ({phrase(label, "home"): 100, phrase(label, "work"): 4} for label in ("nmod", "obl"))
+    case = dispute([treebank(source), treebank(target)])
+    is_frequent = case.sites.column("word.form", case.members).holds("home")
+    assert case.weights[is_frequent].sum() / case.weights[~is_frequent].sum() == pytest.approx(5, rel=0.15)
 
 
 def test_the_evidence_is_the_g_statistic_of_the_like_cases():
@@ -116,9 +153,18 @@ def test_one_spelling_among_other_neighbours_is_another_word():
 
 def test_a_kind_of_site_that_the_target_never_shows_is_left_alone():
     unshown = and_then("{other} NOUN 3 nmod")
-    elsewhere = "{name} PROPN 2 nmod / {noun} NOUN 3 nsubj / {verb} VERB 0 root"
-    case = dispute(pair({NMOD: 60, unshown: 20}, {OBL: 60, elsewhere: 10}))
+    case = dispute(pair({NMOD: 60, unshown: 20}, {OBL: 60, OTHER_NMOD: 10}))
     assert (len(case.members), size(case)) == (80, 60)
+
+
+def test_a_feature_that_the_target_never_annotates_makes_no_other_kind():
+    definite = and_then("in ADP 5 case", "{other} NOUN 2 nmod feats=Definite=Def")
+    assert size(dispute(pair({NMOD: 60, definite: 20}, {OBL: 60, OTHER_NMOD: 10}))) == 80
+
+
+def test_nor_does_a_tag_that_the_target_changes_on_the_same_words():
+    source = {NMOD: 60, and_then("in ADP 5 case", "home ADV 2 nmod"): 20}
+    assert size(dispute(pair(source, {OBL: 60, phrase("obl", "home"): 20, OTHER_NMOD: 10}))) == 80
 
 
 def test_a_label_that_the_target_never_uses_is_renamed_everywhere():
@@ -176,6 +222,14 @@ def test_an_ending_must_decide_the_outcome_in_the_target():
     target["{prep}ng X"] = 80
     assert controlled(retagging_by_ending(source, target, "li", "ng")).context[0].values == ("li",)
     assert_rejected(retagging_by_ending(source, target, "ng"), "decide nothing in the target")
+
+
+def test_what_a_control_leaves_must_be_enough_by_itself():
+    source = {"{prep}li X": 8, "{adv}ng X": 150}
+    target = {"{prep}li PROPN": 8, "{adv}ng PROPN": 150}
+    assert size(retagging_by_ending(source, target, "li", "ng")) == 158
+    target["{prep}ng X"] = 80
+    assert_rejected(retagging_by_ending(source, target, "li", "ng"), "rule out chance")
 
 
 def test_an_ending_that_covers_few_of_the_cases_stands_in_for_something_else():

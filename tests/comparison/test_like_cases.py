@@ -37,12 +37,21 @@ def test_a_slip_in_the_target_is_overlooked_but_a_second_habit_is_not():
 
 
 def test_a_rare_outcome_is_not_missed_in_a_small_target():
-    assert expected(pair(so(PART=4, SCONJ=36), so(SCONJ=9)), "so", TagChoice())["SCONJ"] == 36
+    source = so(PART=30, SCONJ=70)
+    assert expected(pair(source, so(SCONJ=6)), "so", TagChoice())["SCONJ"] <= 70
+    assert expected(pair(source, so(SCONJ=200)), "so", TagChoice())["SCONJ"] == 100
+
+
+def test_a_site_is_no_evidence_that_its_own_cell_is_reliable():
+    """Where a form often has two tags, one occurrence on each side settles nothing."""
+    ambiguous = {and_then(f"{{adj}} {tag} 2 advmod"): 60 for tag in ("PART", "SCONJ", "ADV")}
+    source, target = ({and_then(f"so {tag} 2 dep"): 1} | ambiguous for tag in ("PART", "SCONJ"))
+    assert expected(pair(source, target), "so", TagChoice()) == {None: 1}
 
 
 def test_the_successor_is_the_outcome_that_gains_and_not_the_commonest():
     source, target = so(PART=80, SCONJ=120), so(INTJ=80, SCONJ=120)
-    assert expected(pair(source, target), "so", TagChoice())["SCONJ"] == 120
+    assert expected(pair(source, target), "so", TagChoice()) == {"SCONJ": 120, "INTJ": 80}
 
 
 def test_a_cell_that_all_but_vanishes_in_the_target_holds_another_construction():
@@ -57,7 +66,7 @@ def test_a_word_that_the_target_lemmatises_in_two_ways_gives_no_verdict():
         return {and_then(f"left VERB 2 conj lemma={lemma}"): n for lemma, n in sentences_by_lemma.items()}
 
     assert expected(pair(left(left=30), left(leave=40)), "left", LemmaChoice()) == {"leave": 30}
-    assert expected(pair(left(left=30), left(leave=26, lave=14)), "left", LemmaChoice()) == {None: 30}
+    assert expected(pair(left(left=30), left(leave=130, lave=70)), "left", LemmaChoice()) == {None: 30}
 
 
 def test_a_twin_overrules_the_like_cases():

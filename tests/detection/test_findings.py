@@ -16,8 +16,8 @@ def determiner(form, tag):
     return and_then(f"{form} {tag} 5 det", "{name} PROPN 2 iobj")
 
 
-def phrase(label, head=2):
-    return and_then("in ADP 5 case", f"{{noun}} NOUN {head} {label}")
+def phrase(label, head=2, marker="in"):
+    return and_then(f"{marker} ADP 5 case", f"{{noun}} NOUN {head} {label}")
 
 
 def marked_word(side):
@@ -52,6 +52,39 @@ def test_a_label_that_is_disputed_under_verbs_only():
     assert (finding.context, finding.words) == ("NOUN whose head is VERB", 90)
     assert [matches(finding.pattern, text) for text in texts] == [50, 40]
     assert [marked_word(side).head for side in finding.examples] == [2, 2]
+
+
+def test_the_context_leaves_out_what_only_the_other_treebank_has():
+    (finding,) = findings(*pair({phrase("nmod"): 50}, {phrase("obl"): 40, phrase("nmod", head=3): 100}))
+    assert (finding.context, finding.words) == ("NOUN whose head is VERB", 90)
+
+
+def test_a_side_whose_words_the_other_treebank_has_in_a_third_way_is_not_in_dispute():
+    source = {phrase("nmod"): 100, phrase("iobj", marker="by"): 60}
+    found = findings(*pair(source, {phrase("obl"): 50, phrase("obl", marker="by"): 200}))
+    assert [finding.words for finding in found if "nmod" in finding.relations] in ([100], [150])
+
+
+def test_the_context_avoids_a_feature_that_is_in_dispute_as_well():
+    def cased(label, head, case):
+        return and_then("in ADP 5 case", f"{{noun}} NOUN {head} {label} feats=Case={case}")
+
+    under_nouns = {cased("nmod", 3, "Gen"): 100}
+    texts = pair({cased("nmod", 2, "Loc"): 50} | under_nouns, {cased("obl", 2, "Abl"): 40} | under_nouns)
+    (finding,) = (each for each in findings(*texts) if each.kind == "label")
+    assert (finding.context, finding.words) == ("NOUN whose head is VERB", 90)
+
+
+def test_what_follows_from_a_reversed_arc_is_no_further_finding():
+    source = and_then("{name} PROPN 5 flat", "{name} PROPN 2 iobj", "too ADV 5 advmod")
+    target = and_then("{name} PROPN 2 iobj", "{name} PROPN 4 flat", "too ADV 4 advmod")
+    assert [finding.kind for finding in findings(*pair({source: 150}, {target: 150}))] == ["direction"]
+
+
+def test_nor_is_a_label_that_differs_on_some_of_the_retagged_words():
+    source = {and_then("will VERB 2 aux"): 100, and_then("can VERB 2 dep"): 50}
+    target = {and_then("will AUX 2 aux"): 100, and_then("can AUX 2 aux"): 50}
+    assert [(finding.kind, finding.words) for finding in findings(*pair(source, target))] == [("tag", 300)]
 
 
 def test_exceptions_are_counted_in_the_totals_and_not_as_disputed_words():
@@ -114,6 +147,10 @@ def test_a_distinction_that_one_treebank_lacks_disputes_only_the_distinguished_w
         200,
         0,
     )
+
+
+def test_such_a_distinction_needs_more_evidence_since_genre_can_give_it_too():
+    assert findings(*pair({phrase("obl:arg"): 80, phrase("obl"): 80}, {phrase("obl"): 130})) == []
 
 
 def test_a_difference_of_degree_is_no_finding():

@@ -41,8 +41,8 @@ def test_a_lemma_convention_is_named_and_carried_over_to_unseen_words(old, new, 
 
 def test_differences_that_go_both_ways_are_slips_or_homographs():
     first, second = STEMS[:15], STEMS[15:]
-    source = lemmatised(cited(first, "ly") | cited(second, ""), times=4)
-    target = lemmatised(cited(first, "") | cited(second, "ly"), times=4)
+    source = lemmatised(cited(first, "ly") | cited(second, ""))
+    target = lemmatised(cited(first, "") | cited(second, "ly"))
     assert findings(*pair(source, target)) == []
 
 
@@ -53,8 +53,8 @@ def test_a_few_rare_words_may_differ_by_chance():
 
 def test_one_documents_lemmas_are_no_convention():
     def texts(shuffled):
-        source, target = (lemmatised(cited(STEMS[:10], ending), times=4) for ending in ("ly", ""))
-        return treebank(source, ordinary={CLAUSE: 240}, shuffled=shuffled), treebank(target, 1)
+        source, target = (lemmatised(cited(STEMS[:4], ending), times=12) for ending in ("ly", ""))
+        return pair(source, target, ordinary={CLAUSE: 300}, shuffled=shuffled)
 
     assert (len(findings(*texts(shuffled=True))), len(findings(*texts(shuffled=False)))) == (1, 0)
 
@@ -68,6 +68,15 @@ def test_a_form_that_the_source_lemmatises_both_ways_is_not_listed():
     target = lemmatised(cited(STEMS[:10], "")) | lemmatised({"left": "leave"}, 30)
     (finding,) = findings(*pair(source, target))
     assert {word.form for word in finding.word_list} == set(cited(STEMS[:10], ""))
+
+
+@pytest.mark.xfail(reason="a general rule takes all the words of the lemma")
+def test_a_table_leaves_a_form_whose_lemma_the_target_confirms_in_another_use():
+    conjunct = and_then("left PART 2 conj")
+    source = lemmatised(cited(STEMS[:10], "ly")) | lemmatised({"left": "left"}, 30) | {conjunct: 30}
+    target = lemmatised(cited(STEMS[:10], "")) | lemmatised({"left": "leave"}, 120) | {conjunct: 8}
+    words = cells(repaired(*pair(source, target)), "lemma", "deprel")
+    assert {lemma for lemma, label in words if label == "conj"} == {"left"}
 
 
 def test_a_third_treebank_joins_the_list():

@@ -83,6 +83,21 @@ def test_a_frequent_word_that_the_target_confirms_is_spared_among_many_rare_ones
     assert_becomes(adverbs("PART"), adverbs("ADV"), adverbs("ADV"))
 
 
+def test_rare_words_do_not_carry_a_rule_whose_edits_the_target_often_denies():
+    def adverbs(new):
+        so, rare = and_then("so %s 2 advmod"), and_then("{rare} %s 2 advmod")
+        return treebank({so % new: 216, so % "PART" + " misc=_": 84, rare % new: 70})
+
+    assert harmonize.suggest(adverbs("PART"), adverbs("ADV")).summary == []
+
+
+def test_an_arc_is_not_reversed_if_nothing_tells_the_new_heads_label():
+    source = {and_then("in ADP 2 obl", "{noun} NOUN 4 nmod"): 60}
+    result = harmonize.suggest(*pair(source, {and_then("in ADP 5 case", "{noun} NOUN 2 advcl"): 60}))
+    assert not any("reverse" in row["rule"] for row in result.summary)
+    assert "no single edit" in result.findings[0]["reason"]
+
+
 def test_a_finding_without_a_rule_says_why():
     """The target tells arguments from adjuncts, and nothing in the source shows which is which."""
     source, target = (

@@ -1,15 +1,29 @@
 """A learned rule is a whole repair, stands alone or says what it needs, and states true counts."""
 
+from itertools import pairwise
+
 import pytest
 import yaml
 
 import harmonize
-from tests.comparison.planted import VOCABULARY, and_then, blanked, changed_words, pair, repaired, treebank
+from harmonize.induction.learner import Learner
+from harmonize.induction.settings import RepairSettings
+from harmonize.induction.target import Target
+from tests.comparison.planted import (
+    VOCABULARY,
+    and_then,
+    blanked,
+    changed_words,
+    corpus,
+    pair,
+    repaired,
+    treebank,
+)
 from tests.helpers import cells, write
 
 
-def phrase(label, marker="in"):
-    return and_then(f"{marker} ADP 5 case", f"{{noun}} NOUN 2 {label}")
+def phrase(label, marker="in", noun="{noun}"):
+    return and_then(f"{marker} ADP 5 case", f"{noun} NOUN 2 {label}")
 
 
 def rules(source, target, **options):
@@ -80,6 +94,38 @@ def test_a_dependent_that_the_target_leaves_on_the_old_head_stays_there():
     old = and_then("because ADP 2 obl", "of ADP 4 fixed", "{noun} NOUN 4 nmod", "{adv} ADV 4 advmod")
     new = and_then("because ADP 6 case", "of ADP 4 fixed", "{noun} NOUN 2 obl", "{adv} ADV 6 advmod")
     assert_one_rule_turns(old, new)
+
+
+def test_a_rule_does_not_take_the_words_that_the_rule_before_it_hands_on():
+    def labelled(with_in, with_by):
+        return {phrase(with_in): 70, phrase(with_by, "by", "{adv}"): 60}
+
+    words = cells(repaired(*pair(labelled("iobj", "obl"), labelled("obl", "iobj"))), "form", "deprel")
+    assert {label for (marker, _), (_, label) in pairwise(words) if marker == "in"} == {"obl"}
+
+
+def test_no_rule_undoes_an_earlier_one():
+    labels = ("nmod", "obl", "nmod")
+    source, *targets = corpus(*(treebank({phrase(label): 60}, n) for n, label in enumerate(labels))).tables
+    learned = Learner(source, RepairSettings()).learn([Target("t", table) for table in targets])
+    assert [rule.proposal.name for rule in learned] == ["relabel nmod as obl"]
+
+
+def test_a_rule_for_all_that_an_earlier_rule_leaves_says_so():
+    def tagged(few, many):
+        return {and_then(f"{{prep}} {few} 2 dep"): 300, and_then(f"{{stem}} {many} 2 dep"): 200}
+
+    first, second = rules(*pair(tagged("X", "X"), tagged("PART", "INTJ")))
+    assert second["needs"] == [first["name"]]
+
+
+def test_a_new_label_brings_the_tag_that_the_guidelines_require():
+    def will(annotation):
+        return f"{{noun}} NOUN 3 nsubj / will {annotation} / {{verb}} VERB 0 root"
+
+    elsewhere = {and_then("will VERB 2 xcomp", "{verb} VERB 2 conj"): 60}
+    source, target = ({will(annotation): 60} | elsewhere for annotation in ("VERB 3 dep", "AUX 3 aux"))
+    assert rules(*pair(source, target))[0]["set"] == {"word": {"deprel": "aux", "upos": "AUX"}}
 
 
 def test_a_rule_does_the_same_without_the_rule_before_it():
