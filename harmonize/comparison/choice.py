@@ -188,8 +188,11 @@ class LexicalChoice(Choice[Outcome]):
     reported_as_list = True  # whether findings list the words, or look for a context as well
 
     @abstractmethod
-    def convention(self, sites: Sites, ours: int, theirs: int) -> Convention:
-        """The kind of difference between a site of the source and one of the target, of the same word."""
+    def conventions(self, sites: Sites, ours: int, theirs: int) -> Sequence[Convention]:
+        """The kinds of difference between a site of the source and one of the target, of the same word.
+
+        The most specific comes first. It only counts if several different words show it.
+        """
 
     @abstractmethod
     def tables(self, sites: Sites, rows: Sequence[Row]) -> Iterator[TableRepair]:

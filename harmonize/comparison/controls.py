@@ -38,6 +38,8 @@ def controlled(dispute: Dispute) -> Dispute:
         dispute = _without_unshown_parts(dispute)
     elif not mostly_paired(dispute):
         _require_the_target_to_agree(dispute)
+        if _overrules(dispute) and (unlike := unlike_dependents(dispute)):
+            raise Rejected(f"the target's cases are only spelt alike: {unlike}")
     dispute = _of_known_words(dispute)
     if dispute is not whole:
         _require_evidence(dispute)
@@ -47,6 +49,11 @@ def controlled(dispute: Dispute) -> Dispute:
     ):
         raise Rejected("the target does not show the same words with the new annotation")
     return dispute
+
+
+def _overrules(dispute: Dispute) -> bool:
+    """Whether it puts one value in the place of another, and does not just add or remove one."""
+    return isinstance(dispute.change, Replace) and BLANK not in (dispute.change.old, dispute.change.new)
 
 
 def mostly_paired(dispute: Dispute) -> bool:
@@ -81,7 +88,7 @@ def evidence(dispute: Dispute) -> float:
     return (
         float(g_statistic(source_old, source_new, target_old, target_new))
         - named
-        - mixed * comparison.settings.mixed
+        - mixed * comparison.settings.mixed_cost
     )
 
 
@@ -97,7 +104,7 @@ def could_be_significant(dispute: Dispute) -> bool:
     counts = comparison.like_cases.entries.counts
     new, old = (distinct(each[confirmed]) for each in (dispute.verdicts.entry, dispute.verdicts.own_entry))
     source_new, target_new = counts[new][:, [dispute.source, dispute.target]].sum(axis=0)
-    picking = 0 if comparison.choice.lexical else comparison.settings.pick * len(new)
+    picking = 0 if comparison.choice.lexical else comparison.settings.cell_cost * len(new)
     estimate = g_statistic(ours, source_new, counts[old, dispute.target].sum(), target_new) - picking
     return bool(estimate >= comparison.settings.evidence)
 
@@ -128,6 +135,8 @@ def _with_real_endings(dispute: Dispute) -> Dispute:
     for condition in (each for each in dispute.context if each.on("ending")):
         if 2 * dispute.confirmed.sum() < dispute.all_confirmed:
             raise Rejected("endings set only some of the cases apart, so they stand in for another condition")
+        if evidence(dispute) < settings.ending_evidence:
+            raise Rejected("only the words' endings set the cases apart, and the target has few of them")
         shared = [each for each in dispute.context if holds_in_target(each, dispute)]
         counts = []
         for codes in (sites.outcomes.codes[dispute.members], dispute.verdicts.expected[dispute.confirmed]):

@@ -27,7 +27,7 @@ class Comparison:
         self.choice, self.corpus, self.settings = choice, corpus, settings
         self.sites = choice.sites(corpus)
         self.like_cases = LikeCases(
-            self.sites, choice.likenesses(), settings, settings.lex if choice.lexical else 0
+            self.sites, choice.likenesses(), settings, settings.word_agreement if choice.lexical else 0
         )
 
     def contradicted(self, verdicts: Verdicts) -> Verdicts:
@@ -114,7 +114,7 @@ class Dispute:
         weights = support / np.sqrt(np.maximum(np.bincount(peers, support), 1))[peers] * is_judged
         third = self.denied & ~self.paired & (verdicts.expected != self.sites.outcomes.codes[self.members])
         third &= not self.comparison.choice.lexical
-        return weights * np.where(third, settings.third, 1)
+        return weights * np.where(third, settings.third_outcome, 1)
 
     def take(self, chosen: Bools) -> "Dispute":
         return replace(self, verdicts=self.verdicts.take(chosen), confirmed=self.confirmed[chosen])

@@ -111,7 +111,7 @@ class LikeCases:
         clarity = np.where(avoided, taken_over, kept) * noticeable**2 * decided * comparable
         clarity *= ~avoided | (theirs[usual] >= self.least_agreement)
         clarity *= clarity >= np.where(avoided, settings.clear_change, settings.clear_agreement)
-        clarity *= 1 - settings.specific * np.log1p(our_total)
+        clarity *= 1 - settings.large_cell_discount * np.log1p(our_total)
         return shared[usual], clarity
 
     def members(self, entries: Ints, group: int) -> Ints:

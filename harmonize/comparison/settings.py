@@ -19,8 +19,10 @@ class Settings:
     """How clearly they must show the same outcome. It is less, since leaving a word alone is safe."""
     vanished: float = 2
     """A cell that is over this many times rarer in the target holds other constructions there."""
-    lex: float = 0.7
-    specific: float = 0.03
+    word_agreement: float = 0.7
+    """A word's lemma or feature is expected only if this share of its like cases have that one value."""
+    large_cell_discount: float = 0.03
+    """Of clarity, for each e-fold of a cell's size. Of two clear cells, the smaller is more alike."""
 
     # Contexts (contexts.py)
     min_sites: int = 4
@@ -37,13 +39,18 @@ class Settings:
     """In nats: what a condition on the word's own tag or label must explain. Others cost more."""
     min_words: int = 4
     """It takes this many different words to vouch for a kind of word, or for an ending."""
-    third: float = 0.5
+    third_outcome: float = 0.5
+    """What a site weighs against a change if its like cases have neither the old nor the new outcome."""
 
     # Genre and chance (controls.py)
     evidence: float = 25
     """The least G statistic. It is p = 6e-7, as a pair of treebanks offers some 100,000 contexts."""
-    pick: float = 4
-    mixed: float = 100
+    ending_evidence: float = 50
+    """The same for a context that names endings. Some ending fits any handful of words."""
+    cell_cost: float = 4
+    """What each disagreeing cell takes off the evidence, since it was picked from many."""
+    mixed_cost: float = 100
+    """The same, times the share of the source's like cases that have the new outcome already."""
     twin_evidence: float = 3
     """A site of a shared sentence counts this many times: no difference in text can explain it."""
     min_stretches: int = 3

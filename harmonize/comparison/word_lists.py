@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from harmonize.comparison.choice import Convention, LexicalChoice
 from harmonize.comparison.disputes import Comparison
 from harmonize.comparison.likeness import NO_TWIN, Verdicts
+from harmonize.comparison.sites import Sites
 from harmonize.comparison.statistics import g_statistic
 from harmonize.treebank.arrays import Bools, Ints, group, present
 
 CHANCE_WORD = 10  # the G statistic that some word of a large vocabulary reaches by chance
+SEVERAL_WORDS = 3  # two words can differ in the same letter by chance
 
 
 @dataclass(frozen=True)
@@ -35,9 +38,7 @@ def word_lists(
     """
     choice, settings, sites = comparison.choice, comparison.settings, comparison.sites
     assert isinstance(choice, LexicalChoice)
-    by_convention: dict[Convention, list[ListedWord]] = defaultdict(list)
-    for word in _contradicted_words(comparison, verdicts, source, target):
-        by_convention[choice.convention(sites, word.site, word.witness)].append(word)
+    by_convention = _by_convention(choice, sites, _contradicted_words(comparison, verdicts, source, target))
     established = {}
     for convention, words in by_convention.items():
         sure = [word for word in words if trusted is not None and trusted[sites.words[word.members]].all()]
@@ -56,6 +57,21 @@ def word_lists(
         elif sure:
             established[convention] = sure
     return established
+
+
+def _by_convention(
+    choice: LexicalChoice[Any], sites: Sites, words: list[ListedWord]
+) -> dict[Convention, list[ListedWord]]:
+    """The lemma "mon" against "son" is no matter of spelling, unless other lemmas differ in that letter."""
+    options = [choice.conventions(sites, word.site, word.witness) for word in words]
+    outcomes_in: dict[Convention, set[int]] = defaultdict(set)
+    for word, conventions in zip(words, options, strict=True):
+        outcomes_in[conventions[0]].add(int(sites.outcomes.codes[word.site]))
+    by_convention: dict[Convention, list[ListedWord]] = defaultdict(list)
+    for word, conventions in zip(words, options, strict=True):
+        is_general = len(outcomes_in[conventions[0]]) >= SEVERAL_WORDS
+        by_convention[conventions[0 if is_general else -1]].append(word)
+    return by_convention
 
 
 def _contradicted_words(

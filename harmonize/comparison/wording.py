@@ -8,6 +8,7 @@ from harmonize.comparison.corpus import ABSENT
 from harmonize.comparison.sites import Condition, Context
 from harmonize.treebank.ud_standard import BLANK
 
+_NAMED_EXCEPTIONS = 8  # words; a longer list of exceptions would bury the sentence
 _SHAPES = {"capitalised": "capitalised", "digits": "in digits", "plain": "in lower case"}
 # For each role that belongs to the word: how to bring it in, and how to say that there is none.
 _COMPANIONS = {
@@ -38,7 +39,7 @@ def noun_phrase(context: Context, role: str, noun: str = "words") -> str:
     if (forms := own.get("form")) and not forms.negated:
         nouns.append(_words(own.pop("form")))
     parts = [" ".join(nouns) or noun]
-    side = own.pop("side.head", None)
+    side, exceptions = own.pop("side.head", None), own.pop("form", None)
     modifiers = [_modifier(attribute, condition) for attribute, condition in own.items()]
     with_what = [text.removeprefix("with ") for text in modifiers if text.startswith("with ")]
     parts += [text for text in modifiers if not text.startswith("with ")]
@@ -46,10 +47,14 @@ def noun_phrase(context: Context, role: str, noun: str = "words") -> str:
     if role == "word":
         context, place = _place(context, side)
         parts += [place, *(_companion(context, other) for other in _COMPANIONS)]
-    return " ".join(filter(None, parts))
+    text = " ".join(filter(None, parts))
+    text = text.replace(" its ", " their ") if parts[0] == "words" else text
+    return f"{text} (except {_words(exceptions)})" if exceptions else text
 
 
 def _words(condition: Condition) -> str:
+    if condition.negated and len(condition.values) > _NAMED_EXCEPTIONS:
+        return f"the {len(condition.values)} words that the pattern lists"
     return either(
         [*map(quoted, condition.values), *([f"{condition.unnamed} more"] if condition.unnamed else [])]
     )
@@ -73,7 +78,7 @@ def _companion(context: Context, role: str) -> str:
     conditions = [each for each in context if each.property.startswith(f"{role}.")]
     if not conditions:
         return ""
-    with_one, without_one = _COMPANIONS[role]
+    without_one = _COMPANIONS[role][1]
     may_lack = all((ABSENT in each.values) != each.negated for each in conditions)
     present = [
         replace(each, values=values)
@@ -82,8 +87,15 @@ def _companion(context: Context, role: str) -> str:
     ]
     if may_lack and not present:
         return without_one
-    phrase = with_one.format(noun_phrase(tuple(present), role, "a word"))
+    if may_lack and all(each.negated for each in present):
+        exceptions = (_companion_phrase((replace(each, negated=False),), role) for each in present)
+        return f"(except those {' or '.join(exceptions)})"
+    phrase = _companion_phrase(tuple(present), role)
     return f"{phrase} (or {without_one})" if may_lack else phrase
+
+
+def _companion_phrase(context: Context, role: str) -> str:
+    return _COMPANIONS[role][0].format(noun_phrase(context, role, "a word"))
 
 
 def _modifier(attribute: str, condition: Condition) -> str:
@@ -91,7 +103,8 @@ def _modifier(attribute: str, condition: Condition) -> str:
     kind, _, detail = attribute.partition(".")
     if kind == "has":
         relation = "" if detail == ANY_RELATION else f"{detail} "
-        return f"with {'a' if (values == ('yes',)) != negated else 'no'} {relation}dependent"
+        article = "an" if relation.startswith(tuple("aeiou")) else "a"
+        return f"with {article if (values == ('yes',)) != negated else 'no'} {relation}dependent"
     if kind in ("side", "distance"):
         other = "its head" if detail == "head" else f"the {detail} word"
         first, second = ("before", "after") if kind == "side" else ("next to", "apart from")
@@ -101,7 +114,6 @@ def _modifier(attribute: str, condition: Condition) -> str:
     words = _words(condition)
     phrases = {
         "upos": ("tagged", "not tagged", either(values)),
-        "form": ("", "other than", words),
         "lemma": ("with the lemma", "with a lemma other than", words),
         "xpos": ("with XPOS", "with an XPOS other than", either(values)),
         "ending": ("ending in", "not ending in", either(f"-{value}" for value in values)),

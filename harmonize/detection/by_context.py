@@ -135,6 +135,8 @@ class ContextFinder:
             _cases(dispute.sites, old, context, dispute.source),
             _cases(dispute.sites, new, context, dispute.target),
         )
+        if 2 * np.isin(dispute.witnesses, theirs).sum() < min(len(dispute.witnesses), len(ours)):
+            return  # the context names other words in the target than those that showed the difference
         sides[1].in_dispute = self._correspond(dispute, theirs)
         if not draft.take_sides(self.settings):
             return
@@ -145,8 +147,23 @@ class ContextFinder:
             for cases in (ours, theirs)[: 1 + (not draft.is_mixed)]
         ]
         if not is_weak and max(claimed) < 1 - self.settings.same_words:
-            self.drafts.append(draft)
-            self._claim(len(self.drafts) - 1)
+            self._keep(draft)
+
+    def _keep(self, draft: FindingDraft) -> None:
+        """A further list of words with the same two outcomes makes an earlier finding's list longer."""
+        for number, earlier in enumerate(self.drafts):
+            ways = [[side.outcomes for side in each.sides] for each in (earlier, draft)]
+            context = _with_both_lists(earlier.context, draft.context)
+            if context and earlier.pair == draft.pair and ways[0] == ways[1]:
+                sides = [self._side(side.outcomes, context, self.all_sites) for side in earlier.sides]
+                sides[1].in_dispute = earlier.sides[1].in_dispute
+                joined = replace(earlier, context=context, sides=sides)
+                if joined.take_sides(self.settings):
+                    self.drafts[number] = joined
+                    self._claim(number)
+                    return
+        self.drafts.append(draft)
+        self._claim(len(self.drafts) - 1)
 
     def _correspond(self, dispute: Dispute, theirs: Ints) -> bool:
         """Whether the target's cases are in dispute too: the source has the old outcome for their like."""
@@ -201,11 +218,22 @@ class ContextFinder:
         return dispute.sites.outcomes.by_frequency(dispute.verdicts.expected[dispute.confirmed])
 
 
+def _with_both_lists(first: Context, second: Context) -> Context:
+    """Two contexts as one, if all that they differ in is the words that they list. Otherwise empty."""
+    ours, theirs = ([each for each in a if each not in b] for a, b in ((first, second), (second, first)))
+    if len(ours) != 1 or len(theirs) != 1 or ours[0].property != theirs[0].property:
+        return ()
+    if not ours[0].on(*LEXICAL) or ours[0].negated or theirs[0].negated:
+        return ()
+    both = replace(ours[0], values=tuple(dict.fromkeys(ours[0].values + theirs[0].values)))
+    return tuple(both if each == ours[0] else each for each in first)
+
+
 def _comparable_parts(whole: Dispute, properties: list[Property]) -> list[Dispute]:
     """The parts that pass the controls, in terms that hold for the target's own cases too.
 
     A feature that the treebanks dispute as well would name other words on each side, so the search is
-    repeated without it.
+    repeated without it. A part that can be described in no other way keeps its first context.
     """
     parts = []
     for part in whole.pure_parts(properties):
@@ -216,7 +244,9 @@ def _comparable_parts(whole: Dispute, properties: list[Property]) -> list[Disput
     unshared = {name for part in parts for name in _unshared_properties(part) if name in properties}
     if not unshared:
         return parts
-    return _comparable_parts(whole, [name for name in properties if name not in unshared]) or parts
+    better = _comparable_parts(whole, [name for name in properties if name not in unshared])
+    described = [site for part in better for site in part.members.tolist()]
+    return better + [part for part in parts if np.isin(part.members, described).mean() < 1 / 2]
 
 
 def _unshared_properties(dispute: Dispute) -> Iterator[Property]:
@@ -255,6 +285,10 @@ def _plainly(dispute: Dispute) -> Dispute:
 
     if not len(confirmed):
         return dispute
+    for condition in dispute.context:  # "labelled mark" says more than "labelled mark, fixed or ccomp"
+        if condition.on("udeprel", "xpos") and not condition.negated and condition.property.startswith(role):
+            usual = commonest(condition.property.partition(".")[2], len(condition.values))
+            dispute = dispute.within(usual) if usual else dispute
     own = [each for each in dispute.context if each.property.startswith(f"{role}.")]
     obscure = [each for each in own if each.on("ending", "xpos") or each.negated]
     is_listed = any(each.on(*LEXICAL) and not each.negated for each in own)

@@ -6,7 +6,8 @@ import numpy as np
 
 from harmonize.detection.drafts import FindingDraft, Side
 from harmonize.treebank.arrays import Ints, group
-from harmonize.treebank.table import EXAMPLE_LENGTH, Example
+from harmonize.treebank.examples import Example
+from harmonize.treebank.table import EXAMPLE_LENGTH
 
 LONG_SENTENCE = 30  # words; a longer one is shown only if there is no other
 

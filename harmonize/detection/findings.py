@@ -10,16 +10,17 @@ import numpy as np
 from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.patterns import PatternDraft
 from harmonize.comparison.sites import Condition
-from harmonize.comparison.wording import noun_phrase
+from harmonize.comparison.wording import either, noun_phrase, quoted
 from harmonize.detection.drafts import FindingDraft, Side
 from harmonize.detection.examples import minimal_set
 from harmonize.detection.language import Language
-from harmonize.treebank.table import Example
+from harmonize.treebank.examples import Example
 from harmonize.treebank.ud_standard import BLANK, base_relation
 from harmonize.yamltree import dump_yaml
 
 TYPICAL_WORDS = 5
 WORDS_IN_A_TITLE = 8
+WORDS_IN_A_VARIANT = 3
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ def _describe(language: Language, draft: FindingDraft, taken_ids: set[str]) -> F
         f"{e.treebank} {e.does} ({e.count:,} of {e.total:,})" for e in (a, b)
     )
     if word_list:
-        summary += ", as in " + ", ".join(f"{e.form}: {' / '.join(e.values)}" for e in word_list[:2])
+        summary += "; " + ", ".join(f"{e.form}: {' / '.join(e.values)}" for e in word_list[:2])
     names = _names(draft, sides)
     alone = [variant.treebanks[0] for variant in variants if len(variant.treebanks) == 1]
     forms = language["form"].take(draft.words).counts()
@@ -147,7 +148,12 @@ def _variant(language: Language, draft: FindingDraft, side: Side) -> Variant:
             does.append(companion.sides[theirs].does)
     text = " and ".join([does[0], *(each.removeprefix("gives it ") for each in does[1:])])
     if draft.is_mixed:
-        text = f"always {text}" if number else f"sometimes {text}"
+        shown = counts[:, draft.pair[1]]
+        always = "always" if shown[number] == shown.sum() else "nearly always"
+        text = f"{always if number else 'sometimes'} {text}"
+        text = text.replace(" gives it no ", " leaves out ").replace(" and no ", " and ")
+    elif draft.listed:
+        text = _with_its_words(draft, side)
     sizes = {
         language.names[group]: [int(counts[number, group]), int(counts[:, group].sum())]
         for group in side.groups
@@ -155,16 +161,34 @@ def _variant(language: Language, draft: FindingDraft, side: Side) -> Variant:
     return Variant(text, list(sizes), sizes)
 
 
+def _with_its_words(draft: FindingDraft, side: Side) -> str:
+    """A convention that a few words make up is best said by naming them."""
+    outcomes = draft.sites.outcomes
+    usual = outcomes.by_frequency(outcomes.codes[draft.own_cases(side)])
+    if all(len(each.outcomes) <= WORDS_IN_A_VARIANT for each in draft.sides):
+        return draft.choice.describe(usual)
+    return f"{side.does}, as in {either(quoted(_spelt(each)) for each in usual[:WORDS_IN_A_VARIANT])}"
+
+
 def _context(draft: FindingDraft) -> str:
     if draft.convention:
         return draft.convention.context
     context = tuple(_shortened(condition) for condition in draft.context)
     text = draft.choice.describe_context(context, draft.sides[0].outcomes[0])
-    if (text.startswith("words") and draft.is_mixed) or text == "words":
+    if (text.startswith("words") and draft.is_mixed) or text == "words" or _is_a_small_part(draft):
         outcomes = tuple(outcome for side in draft.sides for outcome in side.outcomes)
         if all(isinstance(outcome, str) for outcome in outcomes):
             return noun_phrase((Condition(draft.choice.shown_by[0], outcomes), *context), "word")
     return text
+
+
+def _is_a_small_part(draft: FindingDraft) -> bool:
+    """Whether most words in the context have some other outcome, so that a title must name the variants'."""
+    sites, group = draft.sites, draft.pair[0]
+    if draft.choice.kind == "feature" or draft.choice.anchors != ("word",):
+        return False
+    in_context = sites.meet(draft.context, sites.in_group(group)).sum()
+    return bool(2 * draft.counts[:, group].sum() < in_context)
 
 
 def _shortened(condition: Condition) -> Condition:

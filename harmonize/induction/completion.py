@@ -78,6 +78,10 @@ def _features_of_the_new_tag(dispute: Dispute, tag: str) -> Iterator[tuple[str, 
     if not len(theirs) or sites.corpus.lacks("feats").any():
         return
     _, one_of_each_form = np.unique(sites.column("word.form", theirs).codes, return_index=True)
+    our_forms, their_forms = (sites.column("word.form", each).codes for each in (dispute.members, theirs))
+    same_words = np.isin(our_forms, their_forms).mean() >= purity
+    in_target = sites.in_group(dispute.target)
+    all_with_the_tag = in_target[sites.column("word.upos", in_target).holds(tag)]
     for name in sites.corpus.feature_names:
         ours = sites.column(f"word.feats.{name}", dispute.members).counts()
         by_word, by_form = (
@@ -87,7 +91,10 @@ def _features_of_the_new_tag(dispute: Dispute, tag: str) -> Iterator[tuple[str, 
         is_shared = by_word[value] >= purity * len(theirs) and by_form.get(value, 0) >= purity * len(
             one_of_each_form
         )
-        # If some of our words have the value and others another, it is inflection, shared by chance.
-        inflects = value != BLANK and value in ours and len(ours.keys() - {BLANK}) > 1
+        # A value must hold for the very words or for the whole tag. Else it is inflection, shared by chance.
+        tagged = sites.column(f"word.feats.{name}", all_with_the_tag).counts()
+        holds_for_all = same_words or tagged.get(value, 0) >= purity * len(all_with_the_tag)
+        is_varied_here = value in ours and len(ours.keys() - {BLANK}) > 1
+        inflects = value != BLANK and (is_varied_here or not holds_for_all)
         if is_shared and list(ours) != [value] and not inflects:
             yield f"feats.{name}", value

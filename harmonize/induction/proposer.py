@@ -15,6 +15,7 @@ from harmonize.comparison.patterns import PatternDraft
 from harmonize.comparison.sites import Sites
 from harmonize.comparison.twins import with_twins
 from harmonize.induction.completion import complete
+from harmonize.induction.exceptions import without_exceptions
 from harmonize.induction.independence import standing_alone
 from harmonize.induction.proposals import SOURCE, TARGET, Proposal, Refusal
 from harmonize.induction.simplifying import simplified
@@ -77,7 +78,7 @@ class Proposer:
                 if choice.needs_twins and not mostly_paired(part):
                     continue
                 try:
-                    yield _pure(simplified(controlled(part), whole))
+                    yield _pure(without_exceptions(simplified(controlled(part), whole)))
                 except Rejected as rejection:
                     self.refusals.append(Refusal(choice.column, sites.words[part.members], str(rejection)))
 
@@ -124,9 +125,11 @@ def _is_a_word_list(dispute: Dispute) -> bool:
     choice = dispute.comparison.choice
     if choice.kind == "lemma" and isinstance(dispute.change, Replace):
         return True  # it names the lemma itself
-    conditions = [each for each in dispute.context if each.property not in ("word.upos", *choice.shown_by)]
-    names_words = [each.property in ("word.form", "word.lemma") and not each.negated for each in conditions]
-    return choice.lexical and bool(conditions) and all(names_words)
+    conditions = [each for each in dispute.context if each.property != "word.upos"]
+    lists = [each for each in conditions if each.property in ("word.form", "word.lemma")]
+    others = [each for each in conditions if each not in lists and each.property not in choice.shown_by]
+    names_words = any(not each.negated for each in lists)
+    return choice.lexical and names_words and (choice.kind == "lemma" or not others)
 
 
 def _pure(dispute: Dispute) -> Dispute:

@@ -10,7 +10,7 @@ from harmonize.comparison.choice import FieldChoice, LexicalChoice, Row
 from harmonize.comparison.disputes import Comparison
 from harmonize.comparison.likeness import UNKNOWN, Verdicts
 from harmonize.comparison.sites import Sites
-from harmonize.comparison.word_lists import ListedWord, word_lists
+from harmonize.comparison.word_lists import CHANCE_WORD, ListedWord, word_lists
 from harmonize.induction.proposals import SOURCE, TARGET, Proposal
 from harmonize.treebank.arrays import Bools, Ints, group
 from harmonize.treebank.ud_standard import BLANK
@@ -41,7 +41,7 @@ def table_proposals(
             choice,
             repair.name,
             [],
-            f"{repair.action}." if sites.own else f"{repair.action}, chiefly {_what_changes(sites, own)}.",
+            f"{repair.action}." if sites.own else f"{repair.action}. Chiefly, {_what_changes(sites, own)}.",
             pattern.data() | repair.edit,
             sites.words[members],
             sites.words[witnesses] - sites.corpus.bounds[TARGET],
@@ -53,8 +53,12 @@ def table_proposals(
 def _is_sure(word: ListedWord, comparison: Comparison, trusted: Bools) -> bool:
     """One occurrence can fill a gap. To overrule the source takes a habit, as the target has slips too."""
     sites = comparison.sites
-    fills_a_gap = sites.outcomes.values[sites.outcomes.codes[word.site]] == BLANK
-    return fills_a_gap or bool(trusted[sites.words[word.site]]) or word.witnesses >= WITNESSES
+    old, new = (sites.outcomes.values[sites.outcomes.codes[site]] for site in (word.site, word.witness))
+    if old == BLANK or trusted[sites.words[word.site]]:
+        return True
+    # A form that has one value of a feature here and another there may well be ambiguous.
+    may_be_ambiguous = comparison.choice.kind == "feature" and new != BLANK
+    return word.witnesses >= WITNESSES and (word.evidence >= CHANCE_WORD or not may_be_ambiguous)
 
 
 def _what_changes(sites: Sites, rows: list[Row]) -> str:
@@ -65,12 +69,11 @@ def _what_changes(sites: Sites, rows: list[Row]) -> str:
         old, new = (outcomes.values[outcomes.codes[site]] for site in (row.members[0], row.witness))
         sizes[old, new] += len(row.members)
         forms[old, new].append(sites.column(f"word.{row.by}", row.members[:1])[0])
-    kinds = [
-        f"{old} to {new} for {', '.join(forms[old, new][:NAMED_WORDS])}".replace("_ to ", "none to ").replace(
-            " to _ ", " to none "
-        )
-        for (old, new), _ in sizes.most_common(NAMED_WORDS)
-    ]
+    kinds = []
+    for (old, new), _ in sizes.most_common(NAMED_WORDS):
+        words = ", ".join(dict.fromkeys(forms[old, new][:NAMED_WORDS]))
+        change = " becomes ".join("none" if value == BLANK else value for value in (old, new))
+        kinds.append(change if words == old else f"{change} in {words}")
     return "; ".join(kinds)
 
 

@@ -69,13 +69,13 @@ class FeatureChoice(LexicalFieldChoice):
         return likenesses
 
     def properties(self, corpus: Corpus) -> Sequence[Property]:
-        own = ("upos", "udeprel", "form", "lemma", "shape", "xpos", "ending")
+        own = ("upos", "form", "lemma", "shape", "xpos", "ending")
         return [f"word.{name}" for name in (*own, *(f"feats.{name}" for name in corpus.feature_names))]
 
     def source_properties(self, corpus: Corpus) -> Sequence[Property]:
         roles = ("subject", "head_subject") if self.name in AGREEMENT else ()
         agreement = [f"{role}.{name}" for role in roles for name in (self.field, "upos")]
-        return ["word.deprel", "word.has.aux", *agreement]
+        return ["word.udeprel", "word.deprel", "word.has.aux", *agreement]
 
     def changes(self, old: str, new: str) -> Sequence[Change]:
         return [Drop() if new == BLANK else Replace(old, new)]
@@ -84,11 +84,11 @@ class FeatureChoice(LexicalFieldChoice):
         """Each added value is a change of its own, and all of them are one `Drop` the other way."""
         return getattr(change, "old", None) != BLANK
 
-    def convention(self, sites: Sites, ours: int, theirs: int) -> Convention:
+    def conventions(self, sites: Sites, ours: int, theirs: int) -> Sequence[Convention]:
         values = [sites.outcomes.values[sites.outcomes.codes[site]] for site in (ours, theirs)]
         if BLANK in values:
-            return Convention(self.name, *("lacks it" if value == BLANK else "has it" for value in values))
-        return Convention(self.name, *(f"has {value}" for value in values))
+            return [Convention(self.name, *("lacks it" if value == BLANK else "has it" for value in values))]
+        return [Convention(self.name, *(f"has {value}" for value in values))]
 
     def names(self, outcome: str) -> dict[str, str]:
         return {"features": self.name}

@@ -80,27 +80,26 @@ class LemmaChoice(LexicalFieldChoice):
             edits.append(NewEnding(old[stem:], new[stem:]))
         return [*edits, Replace(old, new)]
 
-    def convention(self, sites: Sites, ours: int, theirs: int) -> Convention:
+    def conventions(self, sites: Sites, ours: int, theirs: int) -> Sequence[Convention]:
         form, tag = (sites.column(f"word.{name}", slice(ours, ours + 1))[0] for name in ("form", "upos"))
         old, new = (sites.outcomes.values[sites.outcomes.codes[site]] for site in (ours, theirs))
+        context = f"lemmas of {tag}"
         if old.lower() == new.lower():
             cases = (
                 "writes them in lower case" if each.islower() else "capitalises them" for each in (old, new)
             )
-            return Convention(f"lemmas of {tag}", *cases)
+            return [Convention(context, *cases)]
+        if form.lower() in (old.lower(), new.lower()):
+            citation = Convention(context, "repeats the form", "cites a base form")
+            is_reversed = new.lower() == form.lower()
+        else:  # the order only has to be the same from both sides
+            citation = Convention(context, "cites one base form", "cites another")
+            is_reversed = (len(old), old) < (len(new), new)
+        conventions = [citation.reversed() if is_reversed else citation]
         if letters := _respelling(old, new):
             does = (f"spells them with {quoted(letter)}" if letter else "does not" for letter in letters)
-            return Convention("lemmas", *does)
-        cited = (
-            "repeats the form" if each.lower() == form.lower() else "cites a base form" for each in (old, new)
-        )
-        if (convention := Convention(f"lemmas of {tag}", *cited)) != convention.reversed():
-            return convention
-        longer, shorter = "cites a longer base form", "cites a shorter base form"
-        return Convention(
-            convention.context,
-            *((longer, shorter) if (len(old), old) > (len(new), new) else (shorter, longer)),
-        )
+            conventions.insert(0, Convention("lemmas", *does))
+        return conventions
 
     def describe(self, outcomes: Sequence[str]) -> str:
         return f"gives it the lemma {either(map(quoted, outcomes))}"

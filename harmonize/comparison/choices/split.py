@@ -58,7 +58,7 @@ class SplitChoice(LexicalChoice[Parts]):
     def changes(self, old: Parts, new: Parts) -> Sequence[Any]:
         return []  # each text has its own parts, so only a list can say them
 
-    def convention(self, sites: Sites, ours: int, theirs: int) -> Convention:
+    def conventions(self, sites: Sites, ours: int, theirs: int) -> Sequence[Convention]:
         old, new = (sites.outcomes.values[sites.outcomes.codes[site]] for site in (ours, theirs))
         finer, site = max(
             (old, ours), (new, theirs), key=lambda side: (len(side[0]), len("".join(side[0])), side[0])
@@ -66,10 +66,8 @@ class SplitChoice(LexicalChoice[Parts]):
         rows = sites.words[site] + np.arange(len(finer))
         tags, heads = sites.corpus["upos"].texts(rows), sites.corpus.table.parent[rows]
         if min(len(old), len(new)) > 1:
-            context, does = (
-                f"texts made of {' + '.join(tags)}",
-                ("cuts them one way", "cuts them another way"),
-            )
+            context = f"texts made of {' + '.join(tags)}"
+            does = "has one set of parts", "has another"
         elif "PUNCT" in tags:
             context = f"words written with {quoted(finer[tags.index('PUNCT')])} inside"
             does = "splits them there", "keeps them whole"
@@ -83,7 +81,7 @@ class SplitChoice(LexicalChoice[Parts]):
                 f"words that start with another word ({tags[0]})",
                 ("splits it off", "keeps them whole"),
             )
-        return Convention(context, *(does if site == ours else does[::-1]))
+        return [Convention(context, *(does if site == ours else does[::-1]))]
 
     def describe(self, outcomes: Sequence[Parts]) -> str:
         return f"has {either(quoted(' '.join(parts)) for parts in outcomes)}"
