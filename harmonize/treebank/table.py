@@ -16,8 +16,7 @@ from harmonize.errors import HarmonizeError
 from harmonize.treebank.arrays import Bools, Ints, offsets, spans
 from harmonize.treebank.column import Column, combine
 from harmonize.treebank.edges import mirror_label
-from harmonize.treebank.examples import Example
-from harmonize.treebank.examples import example_of
+from harmonize.treebank.examples import Example, example_of
 from harmonize.treebank.ud_standard import BLANK, FIELDS, base_relation, get_comment, get_key
 
 ROOT = -1
