@@ -10,7 +10,10 @@ from harmonize.machine import available_cores, shell_command
 
 def suggest(
     source: Annotated[Path, typer.Argument(help="The treebank to convert: a file or folder.")],
-    target: Annotated[Path, typer.Argument(help="The treebank whose conventions to follow.")],
+    targets: Annotated[
+        list[Path],
+        typer.Argument(metavar="TARGET...", help="The treebank to follow. Several vote, as in 'unify'."),
+    ],
     rules: Annotated[
         Path | None,
         typer.Option(
@@ -41,11 +44,11 @@ def suggest(
     from harmonize.reporting.suggestion import left_text, rules_text
     from harmonize.yamledit import Stored
 
-    common.protect([(rules, LEARNED_RULES)], [source, target], force=force)
+    common.protect([(rules, LEARNED_RULES)], [source, *targets], force=force)
     earlier = rules if rules and LEARNED_RULES.matches(rules) else None
     stored = Stored.read(earlier) if earlier else None
     options = {"only_valid": only_valid, "use_test": use_test}
-    result = run(source, target, max_rules=max_rules, earlier=earlier, jobs=available_cores(), **options)
+    result = run(source, *targets, max_rules=max_rules, earlier=earlier, jobs=available_cores(), **options)
     if stored and result.note:
         stored.update(result.yaml)
     elif rules:
@@ -59,7 +62,8 @@ def suggest(
             none = "No rule: the target does not clearly contradict the source anywhere."
             opening = result.note or ("No rule is safe to propose." if left else none)
             return f"{opening}\n\n{left}".rstrip()
-        review = ["harmonize", "review", rules or "RULES.yaml", source, "--target", target]
+        review = ["harmonize", "review", rules or "RULES.yaml", source]
+        review += [] if targets[1:] else ["--target", targets[0]]
         hint = f"Review them: {shell_command(review)}"
         shared = (
             f"The treebanks share {result.shared_sentences:,} sentence(s)." if result.shared_sentences else ""

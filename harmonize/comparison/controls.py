@@ -104,9 +104,17 @@ def could_be_significant(dispute: Dispute) -> bool:
     counts = comparison.like_cases.entries.counts
     new, old = (distinct(each[confirmed]) for each in (dispute.verdicts.entry, dispute.verdicts.own_entry))
     source_new, target_new = counts[new][:, [dispute.source, dispute.target]].sum(axis=0)
-    picking = 0 if comparison.choice.lexical else comparison.settings.cell_cost * len(new)
-    estimate = g_statistic(ours, source_new, counts[old, dispute.target].sum(), target_new) - picking
+    estimate = g_statistic(ours, source_new, counts[old, dispute.target].sum(), target_new)
+    if estimate >= comparison.settings.evidence and not comparison.choice.lexical:
+        estimate -= len(new) * comparison.settings.cell_cost * _selectiveness(dispute)
     return bool(estimate >= comparison.settings.evidence)
+
+
+def _selectiveness(dispute: Dispute) -> float:
+    """0 if the target contradicts all the source's sites with the old outcome; 1 if a third or fewer."""
+    sites = dispute.sites
+    old = sites.outcomes.marked(sites.outcomes.codes[dispute.members])
+    return min(float(np.log(len(sites.with_outcome(old, dispute.source)) / dispute.all_confirmed)), 1)
 
 
 def _require_evidence(dispute: Dispute) -> None:
@@ -183,7 +191,7 @@ def _without_unshown_parts(dispute: Dispute) -> Dispute:
     """Leave alone each kind of site for which the target has no witness."""
     sites = dispute.sites
     old = sites.outcomes.marked(sites.outcomes.codes[dispute.members])
-    if not dispute.context and not len(sites.with_outcome(old, dispute.target)):
+    if not dispute.context and not len(sites.with_outcome(old, dispute.target)) and not _refines(dispute):
         return dispute  # a plain renaming: the target has no use at all for the old outcome
     for _ in range(dispute.comparison.settings.max_conditions):
         if not (exclusion := unshown_part(dispute)):
@@ -192,6 +200,12 @@ def _without_unshown_parts(dispute: Dispute) -> Dispute:
         if not dispute.confirmed.any():
             raise Rejected("the target has no cases of this kind")
     return dispute
+
+
+def _refines(dispute: Dispute) -> bool:
+    """Whether it adds a subtype. That says something new about each word, as a renaming does not."""
+    change = dispute.change
+    return isinstance(change, Replace) and str(change.new).startswith(f"{change.old}:")
 
 
 def _of_known_words(dispute: Dispute) -> Dispute:

@@ -55,6 +55,12 @@ class PatternDraft:
             for key, value in fields.items():
                 if known.setdefault(key, value) != value:  # a mapping has room for one condition per key
                     self.without.append({name: {key: _negation(value)}})
+        # Two names are two words, so a dependent that only has to exist gives way to a role that it plays.
+        for role, relations in DEPENDENT_ROLES.items():
+            for relation in relations if role in self.match else ():
+                if self.match.get(relation + _DEPENDENT, {}).get("head") == self.match[role].get("head", ""):
+                    del self.match[relation + _DEPENDENT]
+                    self.match[role]["udeprel"] = relation
 
     def require(self, condition: Condition) -> None:
         role, _, attribute = condition.property.partition(".")

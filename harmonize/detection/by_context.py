@@ -254,7 +254,9 @@ def _unshared_properties(dispute: Dispute) -> Iterator[Property]:
     for condition in dispute.context:
         is_annotation = condition.on("upos", "lemma", "xpos") or ".feats." in condition.property
         is_outcome = condition.property in dispute.comparison.choice.shown_by
-        if is_annotation and not is_outcome and not holds_in_target(condition, dispute):
+        # One label can decide a word's case. A list of them only stands in for a kind of word.
+        is_stand_in = dispute.comparison.choice.lexical and condition.on("udeprel") and condition.values[2:]
+        if is_stand_in or (is_annotation and not is_outcome and not holds_in_target(condition, dispute)):
             yield condition.property
 
 

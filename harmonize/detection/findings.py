@@ -10,7 +10,7 @@ import numpy as np
 from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.patterns import PatternDraft
 from harmonize.comparison.sites import Condition
-from harmonize.comparison.wording import either, noun_phrase, quoted
+from harmonize.comparison.wording import noun_phrase
 from harmonize.detection.drafts import FindingDraft, Side
 from harmonize.detection.examples import minimal_set
 from harmonize.detection.language import Language
@@ -101,7 +101,7 @@ def _describe(language: Language, draft: FindingDraft, taken_ids: set[str]) -> F
         f"{e.treebank} {e.does} ({e.count:,} of {e.total:,})" for e in (a, b)
     )
     if word_list:
-        summary += "; " + ", ".join(f"{e.form}: {' / '.join(e.values)}" for e in word_list[:2])
+        summary += ", as in " + ", ".join(f"{e.form}: {' / '.join(e.values)}" for e in word_list[:2])
     names = _names(draft, sides)
     alone = [variant.treebanks[0] for variant in variants if len(variant.treebanks) == 1]
     forms = language["form"].take(draft.words).counts()
@@ -152,22 +152,13 @@ def _variant(language: Language, draft: FindingDraft, side: Side) -> Variant:
         always = "always" if shown[number] == shown.sum() else "nearly always"
         text = f"{always if number else 'sometimes'} {text}"
         text = text.replace(" gives it no ", " leaves out ").replace(" and no ", " and ")
-    elif draft.listed:
-        text = _with_its_words(draft, side)
+    elif draft.listed and all(len(each.outcomes) <= WORDS_IN_A_VARIANT for each in draft.sides):
+        text = draft.choice.describe(side.outcomes)  # a few words are no convention, so name them
     sizes = {
         language.names[group]: [int(counts[number, group]), int(counts[:, group].sum())]
         for group in side.groups
     }
     return Variant(text, list(sizes), sizes)
-
-
-def _with_its_words(draft: FindingDraft, side: Side) -> str:
-    """A convention that a few words make up is best said by naming them."""
-    outcomes = draft.sites.outcomes
-    usual = outcomes.by_frequency(outcomes.codes[draft.own_cases(side)])
-    if all(len(each.outcomes) <= WORDS_IN_A_VARIANT for each in draft.sides):
-        return draft.choice.describe(usual)
-    return f"{side.does}, as in {either(quoted(_spelt(each)) for each in usual[:WORDS_IN_A_VARIANT])}"
 
 
 def _context(draft: FindingDraft) -> str:

@@ -13,7 +13,7 @@ from harmonize.treebank.ud_standard import BLANK, NEEDED_TAGS, base_relation
 
 def complete(repair: Repair, dispute: Dispute, stage: Mapping[Comparison, Verdicts]) -> Repair:
     """The repair with whatever else the target does to the same words. ``stage`` has the other choices."""
-    if not isinstance(dispute.comparison.choice, FieldChoice) or dispute.comparison.choice.lexical:
+    if dispute.comparison.choice.column not in ("upos", "deprel"):
         return repair
     values = dict(repair.edit["set"]["word"])
     cases = Cases(dispute.sites, dispute.members, dispute.witnesses)
@@ -57,7 +57,10 @@ def _companions(dispute: Dispute, stage: Mapping[Comparison, Verdicts]) -> Itera
         if 2 * len(judged) < judged_here or not (judged >= 0).any():
             continue
         new = np.bincount(judged[judged >= 0]).argmax()
-        if (judged == new).mean() >= settings.purity and (own != new).mean() > 1 / 2:
+        # The verdicts can rest on the very cell in dispute, so the dispute's own witnesses must agree.
+        theirs = dispute.sites.column(f"word.{choice.field}", dispute.witnesses)
+        is_shown = theirs.holds(sites.outcomes.values[new]).mean() >= 1 - settings.avoided
+        if is_shown and (judged == new).mean() >= settings.purity and (own != new).mean() > 1 / 2:
             yield choice, sites.outcomes.values[new]
 
 

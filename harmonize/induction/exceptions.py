@@ -49,7 +49,7 @@ def _without_unlike_parts(dispute: Dispute) -> Dispute:
     The form "wrote" is mostly singular, but not with a plural subject.
     """
     sites, settings = dispute.sites, dispute.comparison.settings
-    for property in dispute.comparison.choice.source_properties(sites.corpus):
+    for property in ("word.udeprel", *dispute.comparison.choice.source_properties(sites.corpus)):
         theirs = _in_context(dispute, TARGET)
         column = sites.column(property, theirs)
         size = len(column.values)

@@ -7,6 +7,7 @@ from harmonize.detection.language import Language
 from harmonize.detection.reporter import find_drafts
 from harmonize.detection.settings import ReportSettings
 from harmonize.induction.accounts import Disagreement
+from harmonize.induction.consensus import Consensus
 from harmonize.induction.decisions import keep_decisions
 from harmonize.induction.learner import Learner
 from harmonize.induction.reading import Text, samples
@@ -22,7 +23,7 @@ from harmonize.yamledit import Stored
 def suggest(
     source: Source,
     target: Source,
-    *,
+    *more_targets: Source,
     max_rules: int | None = None,
     only_valid: bool = False,
     use_test: bool = False,
@@ -31,25 +32,39 @@ def suggest(
 ) -> Suggestion:
     """Rules for ``source`` wherever ``target`` contradicts it. The result is deterministic.
 
-    The target's test file is not learned from, unless it is all there is or ``use_test`` is set.
+    With several targets, each disagreement is settled among them and the source as `unify` settles it.
+    A target's test file is not learned from, unless it is all there is or ``use_test`` is set.
     ``only_valid`` leaves out what the official validator refuses even though the target does it.
     ``max_rules`` keeps the largest rules. ``jobs`` is how many processes run the validator.
     ``earlier`` is the path of a reviewed rule file: the result keeps its decisions, comments and edits.
     """
-    ours, theirs = one_treebank(source), one_treebank(target)
-    language = find_treebanks([ours, theirs])[0].language  # as `detect` names it, for the findings' ids
-    names = (ours.name, theirs.name)
-    names = names if ours.name != theirs.name else (f"{ours.name} (source)", f"{theirs.name} (target)")
-    texts = (
-        Text.of_treebank(ours, names[0]),
-        Text.of_treebank(theirs, names[1], without_test=not use_test),
-        Text.of_treebank(theirs, names[1]),
-    )
-    result = _suggest(*texts, language, RepairSettings(max_rules=max_rules, only_valid=only_valid), jobs)
+    treebanks = [one_treebank(each) for each in (source, target, *more_targets)]
+    language = find_treebanks(treebanks)[0].language  # as `detect` names it, for the findings' ids
+    names = _distinct_names([treebank.name for treebank in treebanks])
+    ours = Text.of_treebank(treebanks[0], names[0])
+    theirs = [
+        Text.of_treebank(treebank, name, without_test=not use_test)
+        for treebank, name in zip(treebanks[1:], names[1:], strict=True)
+    ]
+    settings = RepairSettings(max_rules=max_rules, only_valid=only_valid)
+    if more_targets:
+        consensus = Consensus(language, sorted([ours, *theirs], key=lambda text: text.name), settings)
+        consensus.learn([ours.name])
+        result = consensus.suggestion(ours, jobs=jobs)
+    else:
+        whole_target = Text.of_treebank(treebanks[1], names[1])
+        result = _suggest(ours, theirs[0], whole_target, language, settings, jobs)
     if earlier is None:
         return result
     stored = Stored.read(Path(earlier))
-    return keep_decisions(stored.text, result, texts[0], file=stored.path, jobs=jobs)
+    return keep_decisions(stored.text, result, ours, file=stored.path, jobs=jobs)
+
+
+def _distinct_names(names: list[str]) -> list[str]:
+    """Two releases of a treebank have one name. The source's comes first."""
+    targets = [f"target {number}" for number in range(1, len(names))] if names[2:] else ["target"]
+    roles = zip(names, ["source", *targets], strict=True)
+    return [f"{name} ({role})" if names.count(name) > 1 else name for name, role in roles]
 
 
 def suggest_from_tables(source: Table, target: Table, source_name: str, target_name: str) -> Suggestion:

@@ -71,6 +71,8 @@ def finish(
         entry["evidence"] = evidence(rule, counts[rule], sampled=is_sampled)
     names = {rule: entry["name"] for rule, entry in zip(rules, data, strict=True)}
     findings = [account.row(names) for account in accounts]
+    for row in findings if is_sampled else ():
+        row |= {key: f"{row[key]} (counted in a sample)" for key in ("summary", "reason") if row[key]}
     record = [Seen.of(table, name).to_data() for name, table in seen.items()]
     built = build_rules({"rules": data}).rules
     offers = _offers(learner.source, rules, built, counts)

@@ -128,6 +128,6 @@ def _next_steps(result: Detection) -> Iterator[str]:
         yield from (f"  {command}" for command in searches)
         if searches and is_cut_for_search(first):
             yield f"    (for the {SEARCHED_WORDS} commonest of its {len(first.word_list):,} forms)"
-        if suggest := commands.suggest():
-            yield f"  {suggest}"
+        if repair := commands.repair():
+            yield f"  {repair}"
     yield "  Add --html report.html for trees and charts, --details for more here, or --top 0 for every row."

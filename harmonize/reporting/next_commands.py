@@ -1,7 +1,6 @@
 """The commands that a report of `detect` offers, ready to paste."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -44,15 +43,21 @@ class NextCommands:
             shell_command(["harmonize", "search", pattern, *self._typed(each), *grouping]) for each in paths
         ]
 
-    def suggest(self) -> str | None:
+    def repair(self) -> str | None:
         """What learns rules in the language of the first finding; None if a treebank has no one path."""
         if not self._result.constructions:
             return None
-        source, target = _direction(self._result.constructions)
-        paths = [path for name in (source, target) if (path := self._whole(name))]
-        if len(set(paths)) < 2:
+        first = self._result.constructions[0]
+        findings = [each for each in self._result.constructions if each.language == first.language]
+        names = {name for each in findings for variant in each.variants for name in variant.treebanks}
+        is_a_pair = len(names) == 2
+        paths = [self._whole(name) for name in ((first.a, first.b) if is_a_pair else sorted(names))]
+        if None in paths or len(set(paths)) < len(paths):
             return None
-        return shell_command(["harmonize", "suggest", *self._typed(paths), "-o", "rules.yaml"])
+        typed = self._typed([path for path in paths if path])
+        if is_a_pair:
+            return shell_command(["harmonize", "suggest", *typed, "-o", "rules.yaml"])
+        return shell_command(["harmonize", "unify", *typed, "-o", "unified"])
 
     def _typed(self, paths: Sequence[Path]) -> list[Path]:
         """A relative path that starts with a dash would be read as an option."""
@@ -87,26 +92,6 @@ def _count_treebanks(paths: list[Path]) -> int:
         return len(find_treebanks(paths))
     except HarmonizeError:  # then no command could take these paths together
         return 0
-
-
-def _direction(findings: Sequence[Finding]) -> tuple[str, str]:
-    """From the treebank that is outnumbered on most words, to the one that outnumbers it on most."""
-    first = findings[0]
-    lead: Counter[tuple[str, str]] = (
-        Counter()
-    )  # the words on which one treebank's variant outnumbers another's
-    outnumbered: Counter[str] = Counter()
-    for finding in (finding for finding in findings if finding.language == first.language):
-        largest = max(finding.variants, key=lambda variant: len(variant.treebanks))
-        smaller = [variant for variant in finding.variants if len(variant.treebanks) < len(largest.treebanks)]
-        for name in (name for variant in smaller for name in variant.treebanks):
-            outnumbered[name] += finding.words
-            lead.update({(other, name): finding.words for other in largest.treebanks})
-    if not outnumbered:
-        return first.a, first.b
-    source = outnumbered.most_common(1)[0][0]
-    rivals = [other for other, name in lead if name == source and other != first.odd_one_out]
-    return source, max(rivals, key=lambda other: lead[other, source] - outnumbered[other])
 
 
 def is_cut_for_search(finding: Finding) -> bool:

@@ -72,7 +72,7 @@ PLANTS = {
     "SplitChoice": Plant(
         "tokenisation",
         (and_then("gimme VERB 2 conj"), and_then("gim VERB 2 conj misc=SpaceAfter=No", "me PRON 4 obj")),
-        ("keeps them whole", "splits it off"),
+        ('has "gimme"', 'has "gim me"'),
         ([4], [4, 5]),
     ),
     "MirrorChoice": Plant(
@@ -118,9 +118,7 @@ def test_a_finding_describes_just_the_planted_words(plant):
 
 @each_plant
 @pytest.mark.parametrize("backwards", [False, True], ids=["forwards", "backwards"])
-def test_one_rule_undoes_it_also_in_unseen_text(plant, backwards, request):
-    if plant.kind == "enhanced" and not backwards:
-        request.applymarker(pytest.mark.xfail(reason="the pattern names the case marker twice"))
+def test_one_rule_undoes_it_also_in_unseen_text(plant, backwards):
     old, new = plant.templates[::-1] if backwards else plant.templates
     source, target = planted((old, new))
     result = harmonize.suggest(source, target)

@@ -49,7 +49,7 @@ def test_a_label_that_is_disputed_under_verbs_only():
     under_nouns = {phrase("nmod", head=3): 100}
     texts = pair({phrase("nmod"): 50} | under_nouns, {phrase("obl"): 40} | under_nouns)
     (finding,) = findings(*texts)
-    assert (finding.context, finding.words) == ("NOUN whose head is VERB", 90)
+    assert (finding.context, finding.words) == ("NOUN labelled nmod or obl whose head is VERB", 90)
     assert [matches(finding.pattern, text) for text in texts] == [50, 40]
     assert [marked_word(side).head for side in finding.examples] == [2, 2]
 

@@ -25,7 +25,7 @@ def cited(stems, ending):
         ("x%sa", "X%sa", ["writes them in lower case", "capitalises them"]),
         ("%sva", "%sua", ['spells them with "v"', 'spells them with "u"']),
         ("%s#a", "%sa", ['spells them with "#"', "does not"]),
-        ("%sare", "%so", ["cites a longer base form", "cites a shorter base form"]),
+        ("%sare", "%so", ["cites one base form", "cites another"]),
     ],
 )
 def test_a_lemma_convention_is_named_and_carried_over_to_unseen_words(old, new, does):

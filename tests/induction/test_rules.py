@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 
-import pytest
 import yaml
 
 import harmonize
@@ -81,7 +80,6 @@ def test_a_new_head_takes_the_old_heads_dependents():
     assert_one_rule_turns(old, new)
 
 
-@pytest.mark.xfail(reason="the second rule retags the pronouns")
 def test_two_labels_that_trade_places_do_not_undo_each_other():
     def labelled(nouns, pronouns):
         return {and_then(f"{{adj}} NOUN 2 {nouns}"): 70, and_then(f"{{adv}} PRON 2 {pronouns}"): 60}

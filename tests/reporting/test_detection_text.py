@@ -6,7 +6,6 @@ import os
 import shlex
 import shutil
 import sys
-from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -119,32 +118,14 @@ def test_two_versions_of_a_treebank_are_searched_apart():
 
 
 def suggested(sources):
-    command = NextCommands(harmonize.detect(sources), absolute=False).suggest()
+    command = NextCommands(harmonize.detect(sources), absolute=False).repair()
     return command and shlex.split(command)[2:4]
 
 
-def test_suggest_points_away_from_the_odd_one_out_in_any_order():
+def test_more_than_two_treebanks_are_sent_to_unify():
     east = shutil.copytree(SOUTH, "UD_Synthetic-East")
-    for sources in ([NORTH, SOUTH, east], [SOUTH, east, NORTH]):
-        assert suggested(sources)[0] == str(NORTH)
-
-
-def test_suggest_starts_from_the_treebank_that_is_odd_on_most_words():
-    """It does not end at the first finding's odd one out, though East is odd on more words than South."""
-    folders = {"North": NORTH, "South": SOUTH, "East": shutil.copytree(SOUTH, "UD_Synthetic-East")}
-    result = harmonize.detect(list(folders.values()))
-    finding, variant = result.constructions[0], result.constructions[0].variants[0]
-
-    def with_odd_one(name, words):
-        odd = f"Synthetic-{name}"
-        others = [each for each in result.paths if each != odd]
-        variants = [replace(variant, treebanks=[odd]), replace(variant, treebanks=others)]
-        return replace(finding, variants=variants, odd_one_out=odd, words=words)
-
-    odd_ones = ["South", "North", "North", "North", "East", "East"]
-    result.constructions = [with_odd_one(name, 100) for name in odd_ones]
-    command = NextCommands(result, absolute=False).suggest()
-    assert shlex.split(command)[2:4] == [str(NORTH), folders["East"]]
+    command = NextCommands(harmonize.detect([SOUTH, east, NORTH]), absolute=False).repair()
+    assert shlex.split(command) == ["harmonize", "unify", east, str(NORTH), str(SOUTH), "-o", "unified"]
 
 
 def test_suggest_names_whole_treebanks_or_nothing():

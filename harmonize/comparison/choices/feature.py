@@ -69,13 +69,13 @@ class FeatureChoice(LexicalFieldChoice):
         return likenesses
 
     def properties(self, corpus: Corpus) -> Sequence[Property]:
-        own = ("upos", "form", "lemma", "shape", "xpos", "ending")
+        own = ("upos", "udeprel", "form", "lemma", "shape", "xpos", "ending")
         return [f"word.{name}" for name in (*own, *(f"feats.{name}" for name in corpus.feature_names))]
 
     def source_properties(self, corpus: Corpus) -> Sequence[Property]:
         roles = ("subject", "head_subject") if self.name in AGREEMENT else ()
         agreement = [f"{role}.{name}" for role in roles for name in (self.field, "upos")]
-        return ["word.udeprel", "word.deprel", "word.has.aux", *agreement]
+        return ["word.deprel", "word.has.aux", *agreement]
 
     def changes(self, old: str, new: str) -> Sequence[Change]:
         return [Drop() if new == BLANK else Replace(old, new)]

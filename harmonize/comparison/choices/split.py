@@ -18,7 +18,7 @@ from harmonize.comparison.corpus import NO_WORD, Corpus
 from harmonize.comparison.patterns import PatternDraft
 from harmonize.comparison.sites import Outcomes, Property, Sites
 from harmonize.comparison.wording import either, quoted
-from harmonize.treebank.arrays import Ints
+from harmonize.treebank.arrays import Ints, group
 from harmonize.treebank.column import Column, combine
 from harmonize.treebank.ud_standard import BLANK
 
@@ -77,10 +77,7 @@ class SplitChoice(LexicalChoice[Parts]):
                 ("splits it off", "keeps them whole"),
             )
         else:
-            context, does = (
-                f"words that start with another word ({tags[0]})",
-                ("splits it off", "keeps them whole"),
-            )
+            context, does = f"words made of {' + '.join(tags)}", ("splits them", "keeps them whole")
         return [Convention(context, *(does if site == ours else does[::-1]))]
 
     def describe(self, outcomes: Sequence[Parts]) -> str:
@@ -110,7 +107,7 @@ class SplitChoice(LexicalChoice[Parts]):
     def tables(self, sites: Sites, rows: Sequence[Row]) -> Iterator[TableRepair]:
         """One table for each way of cutting. The new words get the cells that the target gives them."""
         by_shape: dict[tuple[_Shape, _Shape], list[Row]] = defaultdict(list)
-        for row in rows:
+        for row in (_with_a_typical_witness(sites, each) for each in rows):
             by_shape[_shape(sites, int(row.members[0])), _shape(sites, row.witness)].append(row)
         for (old, new), alike in by_shape.items():
             if len(old.heads) == 1:
@@ -138,6 +135,18 @@ def _shape(sites: Sites, site: int) -> _Shape:
     rows = _rows(sites, site)
     heads = [int(head - rows[0]) if head in rows else _OUTSIDE for head in sites.corpus.table.parent[rows]]
     return _Shape(tuple(heads), sites.corpus["token_part"][rows[0]] != BLANK)
+
+
+def _with_a_typical_witness(sites: Sites, row: Row) -> Row:
+    """The new words copy one case's cells. So take the commonest kind, of those that keep the word's tag."""
+    outcome, corpus = sites.outcomes.marked([sites.outcomes.codes[row.witness]]), sites.corpus
+    cases = sites.with_outcome(outcome, int(sites.group[row.witness]))
+    parts = sites.words[cases] + np.arange(len(_rows(sites, row.witness)))[:, None]  # a row for each part
+    own_tag = corpus["upos"].codes[sites.words[row.members[0]]]
+    keeps_the_tag = (corpus["upos"].codes[parts] == own_tag).any(axis=0)
+    kinds = group(*(corpus[name].codes[part] for name in (*_CELLS, "deprel") for part in parts))[0]
+    merit = np.bincount(kinds)[kinds] + len(cases) * keeps_the_tag
+    return row._replace(witness=int(cases[merit.argmax()]))
 
 
 def _split_table(sites: Sites, rows: list[Row], shape: _Shape) -> TableRepair:
