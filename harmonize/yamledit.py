@@ -171,6 +171,23 @@ class YamlEditor:
             if new:
                 (self._add_inline if items.is_flow else self._add_lines)(items, number, new, removed)
 
+    def extend_list(self, mapping: Span, key: str, removed: Collection[int], new: Sequence[Item]) -> None:
+        """Like `edit_list`, with the new items last. The list may be empty or missing."""
+        name, items = mapping.entries.get(key, (None, None))
+        if items and items.children:
+            self.edit_list(items, removed, {len(items.children) - 1: new})
+        elif new and name and items and not mapping.is_flow:
+            place, indent = self._next_line(items.end), " " * (self._column(name.start) + 2)
+            self._splices.append((name.end, items.end, ":"))
+            self._splices.append((place, place, "\n".join(_item_text(item, indent) for item in new)))
+        elif new:
+            self.put(mapping, key, [yaml.load(item.inline, yaml.SafeLoader) for item in new])
+
+    def texts(self, mapping: Span, key: str) -> list[str]:
+        """A value that is one text or a list of them, or is missing."""
+        value = self._plain(mapping[key]) if key in mapping.entries else []
+        return value if isinstance(value, list) else [value] * bool(value)
+
     def replace_comments(self, pattern: re.Pattern[str], new: str) -> None:
         """Drop the comment lines that match, and end the text with ``new``."""
         for start, end in self._comments:
@@ -233,10 +250,8 @@ class YamlEditor:
         place = self._next_line(items.children[number].end if number >= 0 else self._key_end(items))
         is_first = all(each in removed for each in range(number + 1))
         for item in new:
-            first, *rest = item.lines
-            lines = [f"{indent}- {first}", *(f"{indent}  {line}" if line else "" for line in rest)]
-            text = "".join(f"{line}\n" for line in lines)
-            self._splices.append((place, place, text if is_first or not rest else f"\n{text}"))
+            text = _item_text(item, indent)
+            self._splices.append((place, place, text if is_first or len(item.lines) == 1 else f"\n{text}"))
             is_first = False
 
     def _remove(self, parent: Span, start: int, end: int) -> None:
@@ -327,6 +342,12 @@ class YamlEditor:
         """The start of the line above if that is blank, and else of this line."""
         above = self._line_start(max(line_start - 1, 0))
         return line_start if self._text[above:line_start].strip() else above
+
+
+def _item_text(item: Item, indent: str) -> str:
+    first, *rest = item.lines
+    lines = [f"{indent}- {first}", *(f"{indent}  {line}" if line else "" for line in rest)]
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _block_value(value: Any, indent: int) -> str:

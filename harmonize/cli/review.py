@@ -29,10 +29,17 @@ def review(
         str,
         typer.Option(metavar="CODE", help="For the validator. Default: from the file's name or the rules."),
     ] = "",
+    audit: Annotated[
+        bool,
+        typer.Option("--audit", help="Review SOURCE's suspects. The rule file is made if there is none."),
+    ] = False,
+    sibling: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="With --audit: a treebank that adds evidence.")
+    ] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1. Default: a free one.")] = 0,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
-    """Accept or reject rules and their edits in a local page."""
+    """Accept or reject rules, their edits, or an audit's suspects in a local page."""
     from harmonize.review import opening
     from harmonize.review.access import Access
     from harmonize.review.app import create_app
@@ -42,9 +49,22 @@ def review(
     if source is None:
         if not rules.is_dir():
             raise typer.BadParameter("give a rule file and its treebank, or the folder that unify wrote")
-        _refuse("a folder of unify", target=target, effects=effects, language=language)
+        _refuse(
+            "a folder of unify",
+            target=target,
+            effects=effects,
+            language=language,
+            audit=audit,
+            sibling=sibling,
+        )
         routes, commands = opening.of_folder(rules), []
+    elif audit:
+        _refuse("--audit", target=target, effects=effects, language=language)
+        common.say(f"Auditing {source}...")
+        routes = opening.of_audit(rules, source, sibling or ())
+        commands = next_commands(rules, source)
     else:
+        _refuse("a review of rules; add --audit", sibling=sibling)
         routes = opening.of_rules(rules, source, target or (), language, effects)
         commands = next_commands(rules, source, language)
     access = Access()

@@ -2,11 +2,13 @@
 
 from markupsafe import Markup
 
+from harmonize.detection.audit.result import Audit
 from harmonize.detection.result import Detection
 from harmonize.experiments.result import ExperimentResult
 from harmonize.induction.suggestion import Suggestion
 from harmonize.induction.unified import Unification
 from harmonize.reporting import evaluation, pages
+from harmonize.reporting.audit_page import audit_page
 from harmonize.reporting.detection_page import detection_page
 from harmonize.reporting.experiment_page import experiment_page
 from harmonize.reporting.tables import Section
@@ -32,6 +34,8 @@ def _page(result: Shown) -> str:
     match result:
         case Detection():
             return detection_page(result)
+        case Audit():
+            return audit_page(result)
         case Suggestion():
             return pages.suggestion_page(result)
         case Unification():

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import harmonize
-from tests.helpers import NORTH, SOUTH, SOUTH_TEST, rule, sentence, write
+from tests.helpers import CASES, NORTH, SOUTH, SOUTH_TEST, rule, sentence, write
 from tests.reporting.test_pages import MARKUP, browser, shown  # noqa: F401
 
 RETAG = rule("match: {w: {upos: NOUN}}, set: {w: {upos: PROPN}}")
@@ -28,8 +28,9 @@ def notebook(monkeypatch):
         (lambda: harmonize.search("{w: {deprel: cc}}", SOUTH_TEST), [TREE, TABLE]),
         (lambda: harmonize.evaluate(SOUTH_TEST, SOUTH_TEST), [TABLE, "100.00"]),
         (lambda: harmonize.unify([NORTH, SOUTH], "unified"), [TREE, TABLE]),
+        (lambda: harmonize.audit(CASES / "tagged-two-ways" / "a.conllu"), [TREE]),
     ],
-    ids=["detect", "suggest", "convert", "search", "evaluate", "unify"],
+    ids=["detect", "suggest", "convert", "search", "evaluate", "unify", "audit"],
 )
 def test_a_result_has_the_trees_and_tables_of_its_page(notebook, run, parts):
     page = html.unescape(run()._repr_html_())
