@@ -144,7 +144,7 @@ class ContextFinder:
         is_weak = not sides[1].in_dispute and evidence(dispute) < 3 * self.settings.evidence
         claimed = [
             (self._claimed_by[cases] != UNCLAIMED).mean()
-            for cases in (ours, theirs)[: 1 + (not draft.is_mixed)]
+            for cases in (ours, theirs)[: 1 + sides[1].in_dispute]
         ]
         if not is_weak and max(claimed) < 1 - self.settings.same_words:
             self._keep(draft)
@@ -171,7 +171,9 @@ class ContextFinder:
         expected = reverse.expected[reverse.sites.searchsorted(theirs)]
         old = dispute.sites.outcomes.marked(dispute.sites.outcomes.codes[dispute.members])
         judged = expected[expected != UNKNOWN]
-        return bool(2 * old[judged].sum() >= len(judged))
+        is_new = dispute.sites.outcomes.marked(dispute.sites.outcomes.codes[theirs])[judged]
+        has_a_third_way = (~old[judged] & ~is_new).sum() > (1 - self.settings.same_words) * len(judged)
+        return bool(2 * old[judged].sum() >= len(judged)) and not has_a_third_way
 
     def _without_idle_conditions(self, dispute: Dispute, outcomes: list[Any]) -> Context:
         """Drop each condition, but for the word's tag, that leaves out next to nothing."""
