@@ -57,6 +57,7 @@ def test_a_cell_that_was_picked_from_many_costs_evidence():
                     for forms, tag in zip((words, others), both, strict=True)
                     for form in forms
                 }
+                | {and_then("{prep} PART 2 dep"): 60, and_then("{det} INTJ 2 dep"): 60}
                 for both in tags
             )
         )

@@ -56,7 +56,7 @@ def test_a_label_that_is_disputed_under_verbs_only():
 
 def test_the_context_leaves_out_what_only_the_other_treebank_has():
     (finding,) = findings(*pair({phrase("nmod"): 50}, {phrase("obl"): 40, phrase("nmod", head=3): 100}))
-    assert (finding.context, finding.words) == ("NOUN whose head is VERB", 90)
+    assert (finding.context, finding.words) == ("NOUN labelled obl or nmod whose head is VERB", 90)
 
 
 def test_a_side_whose_words_the_other_treebank_has_in_a_third_way_is_not_in_dispute():
@@ -72,7 +72,7 @@ def test_the_context_avoids_a_feature_that_is_in_dispute_as_well():
     under_nouns = {cased("nmod", 3, "Gen"): 100}
     texts = pair({cased("nmod", 2, "Loc"): 50} | under_nouns, {cased("obl", 2, "Abl"): 40} | under_nouns)
     (finding,) = (each for each in findings(*texts) if each.kind == "label")
-    assert (finding.context, finding.words) == ("NOUN whose head is VERB", 90)
+    assert (finding.context, finding.words) == ("NOUN labelled nmod or obl whose head is VERB", 90)
 
 
 def test_what_follows_from_a_reversed_arc_is_no_further_finding():
