@@ -3,7 +3,7 @@ from hypothesis import given, settings
 
 import harmonize
 from harmonize import HarmonizeError
-from tests.audit.common import DEPREL, FEATS, LEMMA, UPOS, clauses, put, text, with_slips
+from tests.audit.common import DEPREL, FEATS, FORM, LEMMA, UPOS, clauses, put, text, with_slips
 from tests.helpers import CASES, NORTH, valid_treebanks, write
 
 
@@ -78,6 +78,23 @@ def test_a_small_treebank_says_so():
     assert result.too_small
     assert "too small to judge" in result.notes[0]
     assert not harmonize.audit(text(clauses(600))).too_small
+
+
+def test_siblings_add_evidence():
+    ours, theirs = clauses(), clauses(seed=1)
+    for number in range(30):  # irregular plurals, from which to learn what a sibling's word is worth
+        form, lemma = [("oxen", "ox"), ("geese", "goose"), ("mice", "mouse")][number % 3]
+        for made in (theirs,) if form == "oxen" else (ours, theirs):
+            put(put(made, number, 3, FORM, form), number, 3, LEMMA, lemma)
+    put(put(ours, 0, 3, FORM, "oxen"), 0, 3, LEMMA, "oxen")
+    own, sibling = write("xx_a-ud-test.conllu", text(ours)), write("xx_b-ud-test.conllu", text(theirs))
+    assert "oxen" not in [each.form for each in harmonize.audit(own).suspects]
+    result = harmonize.audit(own, siblings=[own, sibling])
+    (suspect,) = (each for each in result.suspects if each.form == "oxen")
+    assert (suspect.proposed, suspect.like.file) == ("ox", str(sibling))
+    assert "like cases in siblings" in suspect.reason
+    with pytest.raises(HarmonizeError, match="no sibling is another treebank of the language"):
+        harmonize.audit(own, siblings=write("yy_b-ud-test.conllu", text(clauses())))
 
 
 def test_a_split_with_another_convention_is_drift():

@@ -61,14 +61,17 @@ def changed_features(old: str, new: str) -> dict[str, str]:
 def without_echoes(doubts: Iterable[Doubt], table: Table) -> list[Doubt]:
     """One wrong cell makes others look wrong, and changing both would only turn the conflict round.
 
-    So a doubt gives way to a stronger one about its own word; about the tag of its head or a dependent;
-    and about the same feature of either, with which it may agree.
+    So a doubt gives way to a stronger one about its own word; about the tag of a dependent or of its
+    head, present or proposed; and about the same feature of those, with which it may agree.
     """
     kept: dict[int, Doubt] = {}
     below: dict[int, list[Doubt]] = defaultdict(list)  # by a word's row, the kept doubts of its dependents
     for doubt in strongest_first(doubts):
         head = int(table.parent[doubt.row])
-        relatives = [*below[doubt.row], *([kept[head]] if head in kept else [])]
+        heads = [head]
+        if doubt.column == "head":
+            heads.append(int(table.starts[table.sentence[doubt.row]]) + int(doubt.proposed) - 1)
+        relatives = [*below[doubt.row], *(kept[row] for row in heads if row in kept)]
         if doubt.row not in kept and not any(_explains(other, doubt) for other in relatives):
             kept[doubt.row] = doubt
             below[head].append(doubt)
