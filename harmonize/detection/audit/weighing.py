@@ -73,7 +73,7 @@ def _blocks(sites: Ints) -> Iterator[slice]:
 def _own_pull(
     question: Question, votes: Sequence[Votes], fit: Fit, contest: Contest, chances: Floats
 ) -> Floats:
-    """How much greater each lead would be, had its site been left out of the fit. ``chances`` are the rivals'.
+    """How much greater each lead would be, with its site left out of the fit. ``chances`` are the rivals'.
 
     Where few sites are like it, a slip bends the weights until it looks right. This takes one step of
     Newton's method back, as in Pregibon's diagnostics for logistic regression.
