@@ -100,6 +100,8 @@ def reviewing(browser, *arguments):
 
 
 def press(page, *keys):
+    """The page shows whatever goes wrong in its script as a message, so each key must leave none."""
     for key in keys:
         page.keyboard.press(key)
-    page.wait_for_selector("main:not(.busy)")
+        page.wait_for_selector("main:not(.busy)")
+        assert page.locator("#message.failed").all_inner_texts() == []

@@ -13,6 +13,7 @@ def test_a_review_by_keyboard_and_mouse(browser):  # noqa: F811
         expect(page.locator("#words")).to_have_text("7")
         press(page, "r")
         expect(page.locator("#words")).to_have_text("0")
+        expect(page.locator(".current")).to_have_id("rule-2")
         press(page, "u")
         assert Path("rules.yaml").read_text() == RULES
 
@@ -25,5 +26,5 @@ def test_a_review_by_keyboard_and_mouse(browser):  # noqa: F811
         expect(page.locator("h1")).to_have_text("rules.yaml on source.conllu")
         expect(page.locator("#totals")).to_contain_text("1 accepted")
     assert converted("deprel") == ["det"] * 6 + ["nmod:poss"]
-    press(page, "r")
+    page.keyboard.press("r")
     expect(page.locator("#message")).to_contain_text("this was not saved")

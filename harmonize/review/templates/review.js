@@ -85,10 +85,11 @@ async function decideAndAdvance(verdict) {
   await send({ ...row.dataset, verdict });
   if (verdict === "undecided" || current()?.id !== row.id) return;
   if (row.id === "whole") return follow(byId("next") ?? byId("home"));
-  if (!row.parentElement.matches(".group")) return move(1);
+  if (!current().parentElement.matches(".group")) return move(1);
   const next = current().parentElement.nextElementSibling;
   const wasOpen = current().nextElementSibling;
-  if (wasOpen && next?.matches(".group")) return follow(next.querySelector(".opener"));
+  const opener = next?.matches(".group") && next.querySelector(".opener");
+  if (wasOpen && opener) return follow(opener);
   select(next?.querySelector(".row") ?? next);
 }
 
