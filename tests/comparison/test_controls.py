@@ -65,6 +65,7 @@ def test_a_cell_that_was_picked_from_many_costs_evidence():
     few, many = (
         dispute(texts(VOCABULARY["adj"][:n]), choice=TagChoice(), old="PART", new="INTJ") for n in (3, 15)
     )
+    few, many = few.take(few.confirmed), many.take(many.confirmed)
     assert min(evidence(few), evidence(many)) > Settings().evidence
     assert (could_be_significant(few), could_be_significant(many)) == (True, False)
 
