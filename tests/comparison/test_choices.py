@@ -199,6 +199,22 @@ def test_missing_range_lines():
     assert repaired(with_lines, a) == a
 
 
+def test_a_contraction_keeps_the_range_line_that_it_cannot_be_written_without():
+    a, b = case("range-lines-missing")
+    contracted = b.replace("don't", "dunno")
+    assert (findings(contracted, a), repaired(contracted, a)) == ([], contracted)
+
+
+def test_a_feature_that_one_treebank_lacks_is_one_finding_and_one_rule_for_all_its_values():
+    source = {
+        and_then(f"{{{kind}}} PROPN 2 iobj feats=Gender={value}"): 60
+        for kind, value in (("adj", "Fem"), ("adv", "Masc"))
+    }
+    texts = pair(source, {and_then(f"{{{kind}}} PROPN 2 iobj"): 60 for kind in ("adj", "adv")})
+    assert [finding.words for finding in findings(*texts)] == [240]
+    assert [rule["words"] for rule in harmonize.suggest(*texts).summary] == [120]
+
+
 def test_a_subtype_lost_from_deps():
     a, b = case("enhanced-subtype-lost")
     (finding,) = findings(a, b)

@@ -122,6 +122,36 @@ def test_one_finding_says_which_treebanks_do_what():
     assert finding.words == 240
 
 
+def test_the_allies_of_each_side_are_named():
+    labels = ("nmod", "obl", "nmod", "obl")
+    (finding,) = findings(*(treebank({phrase(label): 60}, text) for text, label in enumerate(labels)))
+    camps = sorted(sorted(camp) for camp in ([finding.a, *finding.like_a], [finding.b, *finding.like_b]))
+    assert camps == [["text-1", "text-3"], ["text-2", "text-4"]]
+
+
+def test_two_disputes_about_one_word_stay_apart_if_they_divide_the_treebanks_differently():
+    ways = [("VERB", "aux", 300), ("AUX", "aux", 40), ("VERB", "dep", 40)]
+    texts = [
+        treebank({and_then(f"will {tag} 2 {label}"): size}, text)
+        for text, (tag, label, size) in enumerate(ways)
+    ]
+    assert {(each.kind, each.odd_one_out) for each in findings(*texts)} == {
+        ("tag", "text-2"),
+        ("label", "text-3"),
+    }
+
+
+def test_two_findings_about_the_same_labels_have_different_ids():
+    def labelled(after, before):
+        return {
+            phrase(after): 80,
+            f"{{adv}} NOUN 2 {before} / {{verb}} VERB 0 root / {{noun}} NOUN 2 obj": 60,
+        }
+
+    found = findings(*pair(labelled("nmod", "obl"), labelled("obl", "nmod")))
+    assert len({finding.id for finding in found}) == len(found) == 2
+
+
 @pytest.mark.parametrize("undecided", [{"nmod": 30, "obl": 30}, {"nmod": 2}, {"obl": 2}], ids=str)
 def test_a_treebank_with_both_ways_or_with_few_cases_takes_no_side(undecided):
     third = treebank({phrase(label): size for label, size in undecided.items()}, 2)

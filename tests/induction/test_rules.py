@@ -63,6 +63,20 @@ def test_a_new_label_comes_with_the_targets_subtype():
     assert_one_rule_turns(phrase("nmod"), phrase("obl:arg"))
 
 
+def test_but_not_with_one_that_the_target_has_only_most_of_the_time():
+    output = repaired(*pair({phrase("nmod"): 100}, {phrase("obl:arg"): 65, phrase("obl"): 35}))
+    assert output == treebank({phrase("obl"): 100})
+
+
+def test_a_rule_for_a_list_of_words_has_no_idle_condition():
+    def words(few, others):
+        return {and_then(f"{few} 2 dep"): 60} | {and_then(f"{word} 2 {label}"): 150 for word, label in others}
+
+    others = [("{adj} X", "dep"), ("{stem} X", "conj"), ("{other} X", "obj")]
+    (rule,) = rules(*pair(words("{prep} X", others), words("{prep} PART", others)))
+    assert rule["match"]["word"].keys() <= {"upos", "form", "lemma"}
+
+
 def test_a_retagged_word_keeps_its_inflection():
     def words(tag, **sentences_by_number):
         return {
