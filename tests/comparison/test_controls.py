@@ -46,27 +46,20 @@ def test_a_few_cases_may_be_chance():
 
 
 def test_a_cell_that_was_picked_from_many_costs_evidence():
-    def texts(words):
-        """The two tags are equally common in both treebanks, so only each word's own cell disagrees."""
-        tags = ("PART", "INTJ"), ("INTJ", "PART")
-        others = VOCABULARY["stem"][: len(words)]
-        return pair(
-            *(
-                {
-                    and_then(f"{form} {tag} 2 dep"): 30 // len(words)
-                    for forms, tag in zip((words, others), both, strict=True)
-                    for form in forms
-                }
-                | {and_then("{prep} PART 2 dep"): 60, and_then("{det} INTJ 2 dep"): 60}
-                for both in tags
-            )
-        )
+    def retagging(words):
+        """Some words trade their tags among many that agree, so only their own cells disagree."""
 
-    few, many = (
-        dispute(texts(VOCABULARY["adj"][:n]), choice=TagChoice(), old="PART", new="INTJ") for n in (3, 15)
-    )
-    few, many = few.take(few.confirmed), many.take(many.confirmed)
-    assert min(evidence(few), evidence(many)) > Settings().evidence
+        def templates(first_tag, second_tag):
+            tagged = [f"{form} {first_tag}" for form in VOCABULARY["adj"][:words]]
+            tagged += [f"{form} {second_tag}" for form in VOCABULARY["stem"][:words]]
+            agreeing = {and_then("{prep} PART 2 dep"): 60, and_then("{det} INTJ 2 dep"): 60}
+            return {and_then(f"{word} 2 dep"): 30 // words for word in tagged} | agreeing
+
+        texts = pair(templates("PART", "INTJ"), templates("INTJ", "PART"))
+        return dispute(texts, choice=TagChoice(), old="PART", new="INTJ")
+
+    few, many = retagging(3), retagging(15)
+    assert few.confirmed.sum() == many.confirmed.sum() == 30
     assert (could_be_significant(few), could_be_significant(many)) == (True, False)
 
 

@@ -64,14 +64,14 @@ def test_a_pattern_matches_the_sites_that_meet_its_condition(test, negated):
     ("test", "positive", "negative"),
     [
         (("word.upos", "NOUN", "PRON"), "NOUN or PRON", "words not tagged NOUN or PRON"),
-        (("word.form", "so"), '"so"', 'words other than "so"'),
+        (("word.form", "so"), '"so"', 'words (except "so")'),
         (("word.udeprel", "det"), "words labelled det", "words not labelled det"),
         (("word.ending", "li"), "words ending in -li", "words not ending in -li"),
         (("word.has.case", "yes"), "words with a case dependent", "words with no case dependent"),
         (("word.feats.Case", "Gen"), "words with Case=Gen", "words without Case=Gen"),
         (("word.feats.Case", "_"), "words without Case", "words with Case"),
-        (("word.side.head", "before"), "words before its head", "words after its head"),
-        (("word.distance.head", "adjacent"), "words next to its head", "words apart from its head"),
+        (("word.side.head", "before"), "words before their head", "words after their head"),
+        (("word.distance.head", "adjacent"), "words next to their head", "words apart from their head"),
     ],
 )
 def test_a_condition_in_words(test, positive, negative):

@@ -87,6 +87,16 @@ def test_nor_is_a_label_that_differs_on_some_of_the_retagged_words():
     assert [(finding.kind, finding.words) for finding in findings(*pair(source, target))] == [("tag", 300)]
 
 
+def test_a_pattern_counts_a_word_once_however_many_dependents_fit():
+    def templates(label):
+        bare = and_then("{noun} NOUN 2 iobj")
+        return {and_then(f"{{noun}} NOUN 2 {label}", "{prep} ADP 4 case", "{prep} ADP 4 case"): 80, bare: 80}
+
+    texts = pair(templates("iobj"), templates("obl"))
+    (finding,) = findings(*texts)
+    assert (finding.words, [matches(finding.pattern, text) for text in texts]) == (160, [80, 80])
+
+
 def test_exceptions_are_counted_in_the_totals_and_not_as_disputed_words():
     (finding,) = findings(
         *pair({phrase("nmod"): 100, phrase("obl"): 3}, {phrase("obl"): 80, phrase("nmod"): 2})
@@ -135,10 +145,7 @@ def test_two_disputes_about_one_word_stay_apart_if_they_divide_the_treebanks_dif
         treebank({and_then(f"will {tag} 2 {label}"): size}, text)
         for text, (tag, label, size) in enumerate(ways)
     ]
-    assert {(each.kind, each.odd_one_out) for each in findings(*texts)} == {
-        ("tag", "text-2"),
-        ("label", "text-3"),
-    }
+    assert {(each.kind, each.b) for each in findings(*texts)} == {("tag", "text-2"), ("label", "text-3")}
 
 
 def test_two_findings_about_the_same_labels_have_different_ids():

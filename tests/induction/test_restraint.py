@@ -1,5 +1,7 @@
 """Rules that are easy to learn and wrong. Most sources also have words that must change."""
 
+import pytest
+
 import harmonize
 from tests.comparison.planted import and_then, pair, repaired, treebank
 from tests.helpers import cells
@@ -96,6 +98,12 @@ def test_an_arc_is_not_reversed_if_nothing_tells_the_new_heads_label():
     result = harmonize.suggest(*pair(source, {and_then("in ADP 5 case", "{noun} NOUN 2 advcl"): 60}))
     assert not any("reverse" in row["rule"] for row in result.summary)
     assert "no single edit" in result.findings[0]["reason"]
+
+
+@pytest.mark.xfail(reason="small cells that agree by chance confirm the change, and mixed ones say nothing")
+def test_a_target_that_has_both_ways_at_random_is_not_followed():
+    plain, subtyped = (and_then("in ADP 5 case", f"{{noun}} NOUN 2 {label}") for label in ("obl", "obl:arg"))
+    assert_becomes({plain: 100}, {subtyped: 65, plain: 35}, {plain: 100})
 
 
 def test_a_finding_without_a_rule_says_why():

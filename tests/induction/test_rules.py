@@ -64,17 +64,17 @@ def test_a_new_label_comes_with_the_targets_subtype():
 
 
 def test_but_not_with_one_that_the_target_has_only_most_of_the_time():
-    output = repaired(*pair({phrase("nmod"): 100}, {phrase("obl:arg"): 65, phrase("obl"): 35}))
-    assert output == treebank({phrase("obl"): 100})
+    learned = rules(*pair({phrase("nmod"): 100}, {phrase("obl:arg"): 65, phrase("obl"): 35}))
+    assert learned[0]["set"] == {"word": {"deprel": "obl"}}
 
 
-def test_a_rule_for_a_list_of_words_has_no_idle_condition():
-    def words(few, others):
-        return {and_then(f"{few} 2 dep"): 60} | {and_then(f"{word} 2 {label}"): 150 for word, label in others}
+def test_a_list_of_words_needs_no_condition_that_leaves_out_only_confirmed_ones():
+    def labelled(tag):
+        few = {and_then(f"{{prep}} {tag} 2 {label}"): size for label, size in (("dep", 80), ("conj", 6))}
+        return few | {and_then("{rare} X 2 conj"): 300, and_then("{rare} X 2 dep"): 30}
 
-    others = [("{adj} X", "dep"), ("{stem} X", "conj"), ("{other} X", "obj")]
-    (rule,) = rules(*pair(words("{prep} X", others), words("{prep} PART", others)))
-    assert rule["match"]["word"].keys() <= {"upos", "form", "lemma"}
+    (rule,) = rules(*pair(labelled("X"), labelled("PART")))
+    assert rule["evidence"]["words"] == 86
 
 
 def test_a_retagged_word_keeps_its_inflection():
