@@ -10,7 +10,12 @@ import zlib
 from itertools import product
 
 import harmonize
+from harmonize.comparison.choice import Replace
+from harmonize.comparison.choices.label import LabelChoice
 from harmonize.comparison.corpus import Corpus
+from harmonize.comparison.disputes import Comparison
+from harmonize.comparison.settings import Settings
+from harmonize.comparison.twins import twin_words, with_twins
 from harmonize.treebank.reader import read
 from harmonize.treebank.ud_standard import FIELDS
 from tests.helpers import cells, sentence
@@ -84,6 +89,14 @@ def and_then(*words):
 
 def corpus(*texts):
     return Corpus([read([text.encode()]) for text in texts])
+
+
+def dispute(texts, *context, choice=None, old="nmod", new="obl"):
+    """One change from the first treebank to the second, in a context, before any control."""
+    comparison = Comparison(choice or LabelChoice(), corpus(*texts), Settings())
+    verdicts, twins = comparison.like_cases.verdicts(0, 1), twin_words(comparison.corpus, 0, 1)
+    verdicts = with_twins(verdicts, comparison.sites, ("word",), twins, 1)
+    return comparison.dispute(Replace(old, new), verdicts, 0, 1).within(*context)
 
 
 def findings(*texts):

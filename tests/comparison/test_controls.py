@@ -2,24 +2,12 @@
 
 import pytest
 
-from harmonize.comparison.choice import Replace
 from harmonize.comparison.choices.feature import FeatureChoice
-from harmonize.comparison.choices.label import LabelChoice
 from harmonize.comparison.choices.tag import TagChoice
 from harmonize.comparison.controls import Rejected, controlled, could_be_significant, evidence
-from harmonize.comparison.disputes import Comparison
-from harmonize.comparison.settings import Settings
 from harmonize.comparison.sites import Condition
 from harmonize.comparison.statistics import g_statistic
-from harmonize.comparison.twins import twin_words, with_twins
-from tests.comparison.planted import CLAUSE, VOCABULARY, and_then, blanked, corpus, pair, treebank
-
-
-def dispute(texts, *context, choice=None, old="nmod", new="obl"):
-    comparison = Comparison(choice or LabelChoice(), corpus(*texts), Settings())
-    verdicts, twins = comparison.like_cases.verdicts(0, 1), twin_words(comparison.corpus, 0, 1)
-    verdicts = with_twins(verdicts, comparison.sites, ("word",), twins, 1)
-    return comparison.dispute(Replace(old, new), verdicts, 0, 1).within(*context)
+from tests.comparison.planted import CLAUSE, VOCABULARY, and_then, blanked, dispute, pair, treebank
 
 
 def assert_rejected(case, reason):
@@ -225,6 +213,21 @@ def test_what_a_control_leaves_must_be_enough_by_itself():
     assert size(retagging_by_ending(source, target, "li", "ng")) == 158
     target["{prep}ng X"] = 80
     assert_rejected(retagging_by_ending(source, target, "li", "ng"), "rule out chance")
+
+
+def test_some_ending_fits_any_handful_of_words():
+    def retagging(sentences):
+        return retagging_by_ending({"{prep}li X": sentences}, {"{prep}li PROPN": sentences}, "li")
+
+    assert_rejected(retagging(16), "the target has few of them")
+    assert size(retagging(40)) == 40
+
+
+def test_a_value_is_not_overruled_by_a_word_that_is_only_spelt_alike():
+    source = {and_then("{adv} VERB 2 conj feats=Tense=Pres"): 60}
+    target = {and_then("{adv} VERB 2 conj feats=Tense=Past", "{noun} NOUN 4 nsubj"): 60}
+    case = dispute(pair(source, target), choice=FeatureChoice("Tense"), old="Pres", new="Past")
+    assert_rejected(case, "only spelt alike")
 
 
 def test_an_ending_that_covers_few_of_the_cases_stands_in_for_something_else():

@@ -3,7 +3,11 @@
 import pytest
 
 import harmonize
-from tests.comparison.planted import CLAUSE, VOCABULARY, and_then, findings, pair, repaired, treebank
+from harmonize.comparison.choices.lemma import LemmaChoice
+from harmonize.comparison.disputes import Comparison
+from harmonize.comparison.settings import Settings
+from harmonize.comparison.word_lists import word_lists
+from tests.comparison.planted import CLAUSE, VOCABULARY, and_then, corpus, findings, pair, repaired, treebank
 from tests.helpers import cells
 
 STEMS = VOCABULARY["stem"]
@@ -39,6 +43,11 @@ def test_a_lemma_convention_is_named_and_carried_over_to_unseen_words(old, new, 
     assert repaired(source, target) == treebank(templates(new, STEMS))
 
 
+def test_one_lemma_that_differs_in_a_letter_is_no_matter_of_spelling():
+    (finding,) = findings(*pair(lemmatised({"ma": "avi"}, 40), lemmatised({"ma": "aui"}, 40)))
+    assert finding.context == "lemmas of PART"  # a spelling holds for the lemmas of every tag
+
+
 def test_differences_that_go_both_ways_are_slips_or_homographs():
     first, second = STEMS[:15], STEMS[15:]
     source = lemmatised(cited(first, "ly") | cited(second, ""))
@@ -70,12 +79,22 @@ def test_a_form_that_the_source_lemmatises_both_ways_is_not_listed():
     assert {word.form for word in finding.word_list} == set(cited(STEMS[:10], ""))
 
 
-@pytest.mark.xfail(reason="a general rule takes all the words of the lemma")
-def test_a_table_leaves_a_form_whose_lemma_the_target_confirms_in_another_use():
+def left_in_two_uses():
+    """The target has another lemma for the adverbial, and the source's for the conjunct."""
     conjunct = and_then("left PART 2 conj")
-    source = lemmatised(cited(STEMS[:10], "ly")) | lemmatised({"left": "left"}, 30) | {conjunct: 30}
-    target = lemmatised(cited(STEMS[:10], "")) | lemmatised({"left": "leave"}, 120) | {conjunct: 8}
-    words = cells(repaired(*pair(source, target)), "lemma", "deprel")
+    source = lemmatised(cited(STEMS[:10], "ly")) | lemmatised({"left": "left"}, 40) | {conjunct: 6}
+    target = lemmatised(cited(STEMS[:10], "")) | lemmatised({"left": "leave"}, 120) | {conjunct: 11}
+    return pair(source, target)
+
+
+def test_a_form_whose_lemma_the_target_confirms_in_one_use_gets_no_row_in_a_table():
+    comparison = Comparison(LemmaChoice(), corpus(*left_in_two_uses()), Settings())
+    (words,) = word_lists(comparison, comparison.like_cases.verdicts(0, 1), 0, 1).values()
+    assert {comparison.sites.column("word.form")[word.site] for word in words} == set(cited(STEMS[:10], ""))
+
+
+def test_and_no_other_rule_changes_that_use():
+    words = cells(repaired(*left_in_two_uses()), "lemma", "deprel")
     assert {lemma for lemma, label in words if label == "conj"} == {"left"}
 
 

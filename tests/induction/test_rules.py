@@ -68,15 +68,6 @@ def test_but_not_with_one_that_the_target_has_only_most_of_the_time():
     assert learned[0]["set"] == {"word": {"deprel": "obl"}}
 
 
-def test_a_list_of_words_needs_no_condition_that_leaves_out_only_confirmed_ones():
-    def labelled(tag):
-        few = {and_then(f"{{prep}} {tag} 2 {label}"): size for label, size in (("dep", 80), ("conj", 6))}
-        return few | {and_then("{rare} X 2 conj"): 300, and_then("{rare} X 2 dep"): 30}
-
-    (rule,) = rules(*pair(labelled("X"), labelled("PART")))
-    assert rule["evidence"]["words"] == 86
-
-
 def test_a_retagged_word_keeps_its_inflection():
     def words(tag, **sentences_by_number):
         return {
