@@ -57,12 +57,12 @@ class LanguageReview:
     def __init__(self, folder: Path, language: str) -> None:
         self.folder, self.path = folder, record_path(folder, language)
         self.steps: list[tuple[str, str | None]] = []  # a finding's id, and the choice that it had before
-        self.version = 0
+        self.version = -1  # a checksum of the record, once that is read
         self.refresh()
 
     def refresh(self) -> None:
         version = int(checksum([self.path]), 16)
-        if version != self.version or not version:
+        if version != self.version:
             self.record: UnifiedLanguage = read_record(self.path)
             self.version = version
 

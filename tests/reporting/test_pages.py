@@ -14,6 +14,7 @@ import harmonize
 from harmonize.reporting.bidi import isolate_words
 from harmonize.reporting.detection_page import detection_page
 from harmonize.reporting.marks import changed_cells, disputed_cells, text_pieces
+from harmonize.reporting.pages import conversion_page
 from harmonize.treebank.reader import read
 from tests.helpers import NORTH, SOUTH, cli, rule, sentence, write
 
@@ -216,3 +217,11 @@ def test_convert_shows_changes_and_skips_with_markup_as_text(browser):
         assert page.locator("svg.tree").count() == 3
         assert "1 skipped because 'root'" in page.inner_text("main")
         assert page.locator(".tree .form").first.text_content() == MARKUP
+
+
+def test_the_page_of_convert_links_to_rules_and_stays_short_with_thousands_of_skips():
+    rules, text = rule("match: {w: {form: a}}, set: {w: {deprel: root}}"), sentence("a X 2 dep / b X 0 root")
+    results = [harmonize.convert(text * copies, rules, samples=3) for copies in (50, 3000)]
+    few, many = (conversion_page(result, "a.conllu") for result in results)
+    assert "<b>3,000</b> skipped" in many and '<a href="#r">' in many
+    assert len(many) < len(few) + 500
