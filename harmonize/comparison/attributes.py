@@ -19,6 +19,7 @@ LEXICAL = ("form", "lemma")  # attributes whose values are single words, not kin
 ANY_RELATION = "any"
 _DIGIT = re.compile(r"\d")
 _ENDING_KINDS = 30  # an ending should split the vocabulary about this many ways
+_LONGEST_ENDING = 3  # letters; more would be whole words
 _ENDING_SAMPLE = 3000  # forms; enough to tell an alphabet from a syllabary
 
 
@@ -41,7 +42,7 @@ def shape(form: str) -> str:
 def endings(forms: Column) -> Column:
     """One syllable block or character is enough in Korean or Chinese; an alphabet needs two letters."""
     sample = forms.values[:: len(forms.values) // _ENDING_SAMPLE + 1]
-    for length in (1, 2, 3):
+    for length in range(1, _LONGEST_ENDING + 1):
         last_letters = itemgetter(slice(-length, None))
         shares = np.bincount(Column.of(last_letters(form).lower() for form in sample).codes) / len(sample)
         perplexity = np.exp(-(shares * np.log(shares)).sum())

@@ -7,7 +7,6 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.corpus import Corpus
 from harmonize.comparison.patterns import PatternDraft
 from harmonize.comparison.sites import Condition, Context, Outcomes, Property, Sites
@@ -203,15 +202,16 @@ class LexicalFieldChoice(FieldChoice, LexicalChoice[str]):
     """A field that depends on the word's form and tag."""
 
     def tables(self, sites: Sites, rows: Sequence[Row]) -> Iterator[TableRepair]:
-        outcomes, what = sites.outcomes, self.field.removeprefix("feats.")
-        for by in LEXICAL[::-1]:
+        what = self.field.removeprefix("feats.")
+        for by in ("lemma", "form"):
             key = list(dict.fromkeys(f"word.{name}" for name in (by, "upos", self.field)))
             chosen = [row for row in rows if row.by == by]
             if not chosen:
                 continue
             firsts = np.array([row.members[0] for row in chosen])
-            new = [outcomes.values[outcomes.codes[row.witness]] for row in chosen]
-            lines = sorted(zip(*(sites.column(name, firsts).texts() for name in key), new, strict=True))
-            edit = {"map": {"from": key, "to": [f"word.{self.field}"], "rows": list(map(list, lines))}}
+            new = [sites.outcome_of(row.witness) for row in chosen]
+            key_columns = [sites.column(name, firsts).texts() for name in key]
+            lines = sorted(map(list, zip(*key_columns, new, strict=True)))
+            edit = {"map": {"from": key, "to": [f"word.{self.field}"], "rows": lines}}
             repair = Repair(f"{what} by {by}", f"Set {what} from a table of {len(lines):,} {by}(s)", edit)
             yield TableRepair(repair, PatternDraft({"word": {}}), chosen)

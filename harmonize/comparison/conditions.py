@@ -14,7 +14,7 @@ from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.corpus import ABSENT
 from harmonize.comparison.settings import Settings
 from harmonize.comparison.sites import Condition, Property, Sites
-from harmonize.comparison.statistics import g_statistic
+from harmonize.comparison.statistics import crosstab, g_statistic
 from harmonize.treebank.arrays import Bools, Floats, Ints, factorize, group, offsets
 from harmonize.treebank.ud_standard import BLANK
 
@@ -24,6 +24,11 @@ _ATTRIBUTE_COSTS = {"upos": 0.0, "udeprel": 0.0, "xpos": 1.5, "ending": 3.5}
 _ROLE_COSTS = {"word": 0.0, "left": 0.0, "right": 0.0, "lower": 0.0, "previous": 2.0, "next": 2.0}
 _OTHER_ATTRIBUTE, _OTHER_ROLE = 0.5, 1.0
 _FEW_VALUES = 64  # a property with more is renumbered to those that occur; this only affects speed
+_SMALL_NUMBERS = np.arange(_FEW_VALUES)
+_ALL_BUT_NONE = 10  # a value stands out if agreed sites, or disputed ones, are this many times rarer with it
+_ENRICHED = 3  # where disputes are rare, a first condition need only make them this many times commoner
+_LONGER_LIST = 2  # values: "A, B or C" reads better than "not D"
+_EXCLUSION = -1  # the last of the ways in `_gains`
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,7 @@ class ConditionSearch:
         varies = (codes != codes[:, :1]).any(axis=1).nonzero()[0].tolist()
         codes, self.texts = codes[varies], [texts[number] for number in varies]
         self.properties = tuple(properties[number] for number in varies)
+        # These three have an item for each property.
         self.extra_cost, self.lexical, self.own_word = _traits(self.properties)
 
         # For each property, the code in its column of each of its values.
@@ -62,11 +68,12 @@ class ConditionSearch:
         self.starts = offsets(sizes)
         self.property = np.arange(len(sizes)).repeat(sizes)  # of each value
         self.value = codes + self.starts[:-1, None]  # a row for each property, with each site's value
-        self.nameable = np.ones(len(self.property), bool)
+        self.nameable = np.ones(len(self.property), bool)  # for each value: a condition may name it
         for number in self.lexical.nonzero()[0].tolist():
             self.nameable[self._span(number)] = self._nameable_words(number, codes[number])
 
     def _span(self, property: int) -> slice:
+        """The numbers of a property's values."""
         return slice(self.starts[property], self.starts[property + 1])
 
     def _nameable_words(self, property: int, values: Ints) -> Bools:
@@ -94,7 +101,8 @@ class ConditionSearch:
         disputed, agreed = (self._weigh_values(inside & side) for side in (~self.is_agreed, self.is_agreed))
         ways, named, gains = self._gains(base, disputed, agreed)
         # Unseen words would be exceptions too, so a list of exceptions only polishes a pure context.
-        gains[-1, self.lexical & ~(self.own_word & (base >= self.settings.purity))] = 0
+        may_list_exceptions = self.own_word & (base >= self.settings.purity)
+        gains[_EXCLUSION, self.lexical & ~may_list_exceptions] = 0
         if words_only:
             gains *= self.own_word
         way, property = divmod(int(gains.argmax()), len(self.properties))
@@ -119,19 +127,25 @@ class ConditionSearch:
         A way names the values whose sites fit its rate of dispute so much better than the base rate that it
         pays to name them. Returns parallel arrays of ways and named values, and a gain per way and property.
         """
-        count = len(self.properties)
         halfway = (1 + base) / 2
-        rates = np.array([[1 - (1 - base) / 10], [halfway], [min(3 * base, halfway)], [base / 10]])
+        nearly_all = 1 - (1 - base) / _ALL_BUT_NONE
+        enriched = min(_ENRICHED * base, halfway)
+        nearly_none = base / _ALL_BUT_NONE
+        rates = np.array([[nearly_all], [halfway], [enriched], [nearly_none]])
+        # A row for each way: how much better its rate explains each value's sites than the base rate does.
         fit = disputed * np.log(rates / base) + agreed * np.log((1 - rates) / (1 - base))
+        # To name a value is to pick it among the property's others. A word costs one nat more.
         alternatives = np.bincount(self.property, disputed + agreed > 0)
         value_cost = (np.log(alternatives) + self.lexical)[self.property]
         ways, named = ((fit > value_cost) & self.nameable).nonzero()
 
-        slots = ways * count + self.property[named]
-        hits, misses, cost = (
-            np.bincount(slots, each[named], len(rates) * count).reshape(-1, count)
-            for each in (disputed, agreed, value_cost)
-        )
+        def of_named_values(amounts: Floats) -> Floats:
+            shape = len(rates), len(self.properties)
+            return np.asarray(
+                crosstab(ways, self.property[named], shape=shape, weights=amounts[named]), float
+            )
+
+        hits, misses, cost = of_named_values(disputed), of_named_values(agreed), of_named_values(value_cost)
         all_disputed, all_agreed = disputed[self._span(0)].sum(), agreed[self._span(0)].sum()
         explained = abs(g_statistic(hits, misses, all_disputed - hits, all_agreed - misses)) / 2
         return ways, named, explained - cost - self.extra_cost - self.settings.condition_cost
@@ -145,16 +159,21 @@ class ConditionSearch:
         occurring = (weight > 0) & self.nameable[self._span(property)]
         texts, codes = self.texts[property], self.codes[property]
         if negated:
-            named = named | (occurring & (agreed > disputed) & (disputed.sum() > agreed.sum()))
-            turn_round = (occurring & ~named).sum() <= named.sum() + 2  # better to say what holds
+            if disputed.sum() > agreed.sum():
+                named = named | (occurring & (agreed > disputed))
+            turn_round = (occurring & ~named).sum() <= named.sum() + _LONGER_LIST  # better to say what holds
         else:
             if not self.properties[property].endswith("ending"):
                 rate = disputed[named].sum() / weight[named].sum()
-                alike = occurring & (disputed > int(is_lexical)) & (disputed >= rate * weight)
-                named = named | (alike & (codes != len(texts) - 1 if texts[-1] == ABSENT else True))
+                least = 1 if is_lexical else 0  # a word that is disputed once is no habit
+                alike = occurring & (disputed > least) & (disputed >= rate * weight)
+                if texts[-1] == ABSENT:
+                    alike &= codes != len(texts) - 1
+                named = named | alike
             # "not Tense=Pres" reads better than "Tense=Past or none".
             names_a_gap = any(texts[code] in (BLANK, ABSENT) for code in codes[named].tolist())
-            turn_round = names_a_gap and 0 < (occurring & ~named).sum() <= named.sum() > 1
+            others = (occurring & ~named).sum()
+            turn_round = names_a_gap and named.sum() > 1 and 0 < others <= named.sum()
         if turn_round and not is_lexical:
             named, negated = occurring & ~named, not negated
 
@@ -163,12 +182,8 @@ class ConditionSearch:
         accepted = np.full(len(self.property), negated)
         accepted[values + self.starts[property]] = not negated
         names = tuple(texts[code] for code in codes[values].tolist())
-        return Split(
-            Condition(self.properties[property], names, negated), accepted.take(self.value[property])
-        )
-
-
-_SMALL_NUMBERS = np.arange(_FEW_VALUES)
+        condition = Condition(self.properties[property], names, negated)
+        return Split(condition, accepted.take(self.value[property]))
 
 
 @cache

@@ -22,16 +22,19 @@ def find_contexts(
     """
     is_disputed = weights > 0
     exceptions, total = -weights[~is_disputed].sum(), abs(weights).sum()
-    if exceptions <= min((1 - settings.purity) * total, settings.condition_cost / 2):
-        yield from [()] if is_disputed.any() else []  # too few exceptions to pay for any condition
+    is_pure = exceptions <= (1 - settings.purity) * total
+    if is_pure and exceptions <= settings.condition_cost / 2:  # too few to pay for any condition
+        if is_disputed.any():
+            yield ()
         return
     if is_disputed.sum() < settings.min_sites:
         return
     search = ConditionSearch(sites, chosen, weights, properties, settings)
-    left = np.ones(len(chosen), bool)
-    while (left & is_disputed).sum() >= settings.min_sites and (
-        splits := _next_context(search, left)
-    ) is not None:
+    left = np.ones(len(chosen), bool)  # for each chosen site: no context has it yet
+    while (left & is_disputed).sum() >= settings.min_sites:
+        splits = _next_context(search, left)
+        if splits is None:
+            return
         yield narrowed((), (split.condition for split in splits))
         left &= ~_all_hold(left, splits)
 
@@ -84,12 +87,15 @@ def narrowed(context: Context, conditions: Iterable[Condition]) -> Context:
     """A context with further conditions, and still only one for each property."""
     by_property = {condition.property: condition for condition in context}
     for new in conditions:
-        if old := by_property.get(new.property):
-            kept, other = (new, old) if old.negated else (old, new)
-            if kept.negated:
-                values = tuple(dict.fromkeys(old.values + new.values))
-            else:
-                values = tuple(value for value in kept.values if (value in other.values) != other.negated)
-            new = Condition(new.property, values or kept.values, kept.negated)
-        by_property[new.property] = new
+        old = by_property.get(new.property)
+        by_property[new.property] = _both(old, new) if old else new
     return tuple(by_property.values())
+
+
+def _both(old: Condition, new: Condition) -> Condition:
+    """Two conditions on one property as one. If no value meets both, the first positive one stands."""
+    if old.negated and new.negated:
+        return Condition(new.property, tuple(dict.fromkeys(old.values + new.values)), negated=True)
+    positive, other = (new, old) if old.negated else (old, new)
+    values = tuple(value for value in positive.values if (value in other.values) != other.negated)
+    return Condition(new.property, values or positive.values)

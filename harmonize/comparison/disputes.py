@@ -15,9 +15,12 @@ from harmonize.comparison.corpus import Corpus
 from harmonize.comparison.likeness import NO_TWIN, UNKNOWN, LikeCases, Verdicts
 from harmonize.comparison.settings import Settings
 from harmonize.comparison.sites import Condition, Context, Property, Sites
+from harmonize.comparison.twins import RESTRUCTURED
 from harmonize.treebank.arrays import Bools, Floats, Ints, distinct, group
 
 VERBS = ("VERB", "AUX")
+AS_OFTEN = 2  # two samples of text give a value to one tag's words at rates within this factor
+AMBIGUOUS_FORMS = 0.25  # this share of a tag's words may seem to deny a value, since their form has several
 
 
 class Comparison:
@@ -26,14 +29,14 @@ class Comparison:
     def __init__(self, choice: Choice[Any], corpus: Corpus, settings: Settings) -> None:
         self.choice, self.corpus, self.settings = choice, corpus, settings
         self.sites = choice.sites(corpus)
-        self.like_cases = LikeCases(
-            self.sites, choice.likenesses(), settings, settings.word_agreement if choice.lexical else 0
-        )
+        least_agreement = settings.word_agreement if choice.lexical else 0
+        self.like_cases = LikeCases(self.sites, choice.likenesses(), settings, least_agreement)
 
     def contradicted(self, verdicts: Verdicts) -> Verdicts:
         """Those that expect another outcome than the site has."""
         own = self.sites.outcomes.codes.take(verdicts.sites)
-        return verdicts.take(((verdicts.expected >= 0) & (verdicts.expected != own)).nonzero()[0])
+        expects_an_outcome = verdicts.expected >= 0
+        return verdicts.take(expects_an_outcome & (verdicts.expected != own))
 
     def changes(self, verdicts: Verdicts) -> Counter[Change]:
         """For each change, the number of independent sites that it would bring into agreement."""
@@ -42,8 +45,9 @@ class Comparison:
         pairs, samples = group(old, new)
         sizes = np.bincount(pairs, self.sites.independent[verdicts.sites]).astype(int)
         counts: Counter[Change] = Counter()
-        for x, y, size in zip(old[samples].tolist(), new[samples].tolist(), sizes.tolist(), strict=True):
-            for change in self.choice.changes(outcomes.values[x], outcomes.values[y]):
+        olds, news = old[samples].tolist(), new[samples].tolist()
+        for old_code, new_code, size in zip(olds, news, sizes.tolist(), strict=True):
+            for change in self.choice.changes(outcomes.values[old_code], outcomes.values[new_code]):
                 counts[change] += size
         return counts
 
@@ -74,9 +78,32 @@ class Dispute:
         return self.comparison.sites
 
     @property
+    def choice(self) -> Choice[Any]:
+        return self.comparison.choice
+
+    @property
+    def settings(self) -> Settings:
+        return self.comparison.settings
+
+    @property
     def members(self) -> Ints:
         """The source's sites that the change would be made at."""
         return self.verdicts.sites
+
+    @property
+    def confirmed_members(self) -> Ints:
+        return self.members[self.confirmed]
+
+    @property
+    def is_old(self) -> Bools:
+        """For each of the choice's distinct outcomes: some member has it."""
+        outcomes = self.sites.outcomes
+        return outcomes.marked(outcomes.codes[self.members])
+
+    @property
+    def is_new(self) -> Bools:
+        """For each of the choice's distinct outcomes: the target confirms it for some member."""
+        return self.sites.outcomes.marked(self.verdicts.expected[self.confirmed])
 
     @cached_property
     def denied(self) -> Bools:
@@ -86,15 +113,15 @@ class Dispute:
     @cached_property
     def paired(self) -> Bools:
         """For each member: its verdict comes from the target's copy of the same sentence."""
-        return (self.verdicts.twin != NO_TWIN) | (self.verdicts.expected < UNKNOWN)
+        return (self.verdicts.twin != NO_TWIN) | (self.verdicts.expected == RESTRUCTURED)
 
     @cached_property
     def witnesses(self) -> Ints:
         """The target's sites that confirm the change."""
-        alike = self.comparison.like_cases.members(
-            self.verdicts.entry[self.confirmed & ~self.paired], self.target
-        )
-        return distinct(np.concatenate((alike, self.verdicts.twin[self.confirmed & self.paired])))
+        entries = self.verdicts.entry[self.confirmed & ~self.paired]
+        like_cases = self.comparison.like_cases.members(entries, self.target)
+        twins = self.verdicts.twin[self.confirmed & self.paired]
+        return distinct(np.concatenate((like_cases, twins)))
 
     @cached_property
     def weights(self) -> Floats:
@@ -103,18 +130,24 @@ class Dispute:
         A member's *support* is 1, less if its like cases are fewer than its form's members, and more if it
         has a twin. The members with one form then share the root of their summed support.
         """
-        verdicts, settings = self.verdicts, self.comparison.settings
+        verdicts, settings = self.verdicts, self.settings
         is_judged = verdicts.expected != UNKNOWN
-        forms = self.sites.column(f"{self.comparison.choice.anchors[0]}.form", self.members).codes
-        peers = group(forms, is_judged)[0]
+        forms = self.sites.column(f"{self.choice.anchors[0]}.form", self.members).codes
+        peers = group(forms, is_judged)[0]  # for each member, the number that those with its form share
+
         counts = self.comparison.like_cases.entries.counts
         like_cases = np.minimum(counts[verdicts.entry, self.target], counts[verdicts.own_entry, self.source])
         unpaired_peers = np.maximum(np.bincount(peers, ~self.paired), 1)[peers]
-        support = np.where(self.paired, settings.twin_evidence, np.minimum(like_cases / unpaired_peers, 1))
-        weights = support / np.sqrt(np.maximum(np.bincount(peers, support), 1))[peers] * is_judged
-        third = self.denied & ~self.paired & (verdicts.expected != self.sites.outcomes.codes[self.members])
-        third &= not self.comparison.choice.lexical
-        return weights * np.where(third, settings.third_outcome, 1)
+        unpaired_support = np.minimum(like_cases / unpaired_peers, 1)
+        support = np.where(self.paired, settings.twin_evidence, unpaired_support)
+        support_of_peers = np.maximum(np.bincount(peers, support), 1)[peers]
+        weights = support / np.sqrt(support_of_peers) * is_judged
+        if self.choice.lexical:
+            return weights
+
+        keeps_the_old = verdicts.expected == self.sites.outcomes.codes[self.members]
+        has_a_third_outcome = self.denied & ~self.paired & ~keeps_the_old
+        return weights * np.where(has_a_third_outcome, settings.third_outcome, 1)
 
     def take(self, chosen: Bools) -> "Dispute":
         return replace(self, verdicts=self.verdicts.take(chosen), confirmed=self.confirmed[chosen])
@@ -127,58 +160,62 @@ class Dispute:
     def pure_parts(self, properties: Sequence[Property]) -> Iterator["Dispute"]:
         """The contexts in which the target all but always confirms the change. They share no member."""
         rest = self
-        for context in (
-            self._by_tag(properties) if self.comparison.choice.lexical else self._contexts(properties)
-        ):
+        contexts = self._by_tag(properties) if self.choice.lexical else self._contexts(properties)
+        for context in contexts:
             yield rest.within(*context)
             rest = rest.take(~self.sites.meet(context, rest.members))
 
     def _contexts(self, properties: Sequence[Property], among: Bools | bool = True) -> Iterator[Context]:
         judged = ((self.weights > 0) & among).nonzero()[0]
         weights = np.where(self.confirmed, self.weights, -self.weights)[judged]
-        return find_contexts(self.sites, self.members[judged], weights, properties, self.comparison.settings)
+        return find_contexts(self.sites, self.members[judged], weights, properties, self.settings)
 
     def _by_tag(self, properties: Sequence[Property]) -> Iterator[Context]:
         """Each part of speech has a morphology of its own. Those that end in the same context are joined."""
         tags = self.sites.column("word.upos", self.members)
+        for_verbs = [name for name in properties if name != "word.upos"]
+        for_others = [name for name in for_verbs if "subject" not in name]  # only a verb agrees with one
         tags_in: dict[Context, list[str]] = defaultdict(list)
         for tag in tags.take(self.confirmed).counts():
-            # Only a verb agrees with a subject.
-            others = [
-                name for name in properties if name != "word.upos" and (tag in VERBS or "subject" not in name)
-            ]
-            for context in self._contexts(others, tags.codes == tags.codes_of([tag])[0]):
-                tags_in[
-                    tuple(
-                        replace(each, values=tuple(sorted(each.values))) if not each.on(*LEXICAL) else each
-                        for each in context
-                    )
-                ].append(tag)
+            has_the_tag = tags.codes == tags.codes_of([tag])[0]
+            for context in self._contexts(for_verbs if tag in VERBS else for_others, has_the_tag):
+                tags_in[_with_sorted_values(context)].append(tag)
         for context, names in tags_in.items():
-            yield (Condition("word.upos", (*names, *self._like_tags(context, names))), *context)
+            further = [tag for tag in self._like_tags(context) if tag not in names]
+            yield (Condition("word.upos", (*names, *further)), *context)
 
-    def _like_tags(self, context: Context, known: Sequence[str]) -> list[str]:
+    def _like_tags(self, context: Context) -> list[str]:
         """Further tags for a feature that only changes its name, as SubGender=Masc3 to Animacy=Inan.
 
         An adjective's form does not tell its animacy, so it has no like cases. But the target must have the
         new value on as many of its adjectives as the source has the old one.
         """
         sites, change = self.sites, self.change
-        if not isinstance(change, Replace) or len(context) != 1 or ".feats." not in context[0].property:
+        tests_one_feature = len(context) == 1 and ".feats." in context[0].property
+        if not isinstance(change, Replace) or not tests_one_feature:
             return []
+        tags = sites.corpus["upos"].values
+
+        def by_tag(cases: Ints) -> Ints:
+            return np.bincount(sites.column("word.upos", cases).codes, minlength=len(tags))
+
         inside = sites.meet(context, self.members)
-        tags = sites.column("word.upos", self.members[inside])
-        new = sites.with_outcome(sites.outcomes.marked([sites.outcomes.code(change.new)]), self.target)
-        ours, confirmed, denied, theirs = (
-            np.bincount(codes, minlength=len(tags.values))
-            for codes in (
-                tags.codes,
-                tags.codes[self.confirmed[inside]],
-                tags.codes[self.denied[inside]],
-                sites.column("word.upos", new).codes,
-            )
-        )
-        here, there = np.maximum(sites.corpus.counts("upos")[[self.source, self.target]], 1)
-        as_often = (ours / here <= 2 * theirs / there) & (theirs / there <= 2 * ours / here)
-        alike = as_often & (theirs >= self.comparison.settings.min_sites) & (denied <= confirmed + ours / 4)
-        return [tags.values[code] for code in alike.nonzero()[0] if tags.values[code] not in known]
+        is_new = sites.outcomes.marked([sites.outcomes.code(change.new)])
+        ours = by_tag(self.members[inside])
+        theirs = by_tag(sites.with_outcome(is_new, self.target))
+        confirmed = by_tag(self.members[inside & self.confirmed])
+        denied = by_tag(self.members[inside & self.denied])
+
+        our_words, their_words = np.maximum(sites.corpus.counts("upos")[[self.source, self.target]], 1)
+        our_rate, their_rate = ours / our_words, theirs / their_words
+        as_often = (our_rate <= AS_OFTEN * their_rate) & (their_rate <= AS_OFTEN * our_rate)
+        is_shown = theirs >= self.settings.min_sites
+        is_tolerated = denied <= confirmed + AMBIGUOUS_FORMS * ours
+        return [tags[code] for code in (as_often & is_shown & is_tolerated).nonzero()[0]]
+
+
+def _with_sorted_values(context: Context) -> Context:
+    """So that equal contexts compare equal. A list of words stays in its order of frequency."""
+    return tuple(
+        each if each.on(*LEXICAL) else replace(each, values=tuple(sorted(each.values))) for each in context
+    )

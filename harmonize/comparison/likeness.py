@@ -15,10 +15,11 @@ from harmonize.comparison.choice import Likeness
 from harmonize.comparison.settings import Settings
 from harmonize.comparison.sites import Sites
 from harmonize.comparison.statistics import crosstab, sum_by
-from harmonize.treebank.arrays import Bools, Floats, Ints, best_per_group, group, offsets
+from harmonize.treebank.arrays import Bools, Floats, Ints, best_per_group, group
 
 UNKNOWN = -1  # in place of an outcome: the target has no like cases that speak clearly
 NO_TWIN = -1
+MIXED_CELL_POWER = 3  # a cell in which the target keeps half of our share counts an eighth
 
 
 @dataclass(frozen=True)
@@ -55,19 +56,21 @@ class Entries(NamedTuple):
 
 
 class LikeCases:
+    """The counts of one choice's outcomes in every cell, for all groups at once."""
+
     def __init__(
         self, sites: Sites, likenesses: Sequence[Likeness], settings: Settings, least_agreement: float
     ) -> None:
+        """A cell speaks for a change only if the target's agreement reaches ``least_agreement``."""
         self.sites, self.settings, self.least_agreement = sites, settings, least_agreement
-        of_site, parts = zip(
-            *(_count(sites, likeness, settings.prior) for likeness in likenesses), strict=True
-        )
-        starts = offsets(np.array([len(part.cell) for part in parts]))[:-1].tolist()
         # A row for each likeness, with each site's entry.
-        self.of_site = np.array(of_site, np.int32) + np.array(starts, np.int32)[:, None]
-        parts = tuple(
-            part._replace(cell=part.cell + start) for part, start in zip(parts, starts, strict=True)
-        )
+        self.of_site = np.empty((len(likenesses), len(sites)), np.int32)
+        parts, start = [], 0  # each likeness's entries and cells are numbered on from the one before
+        for number, likeness in enumerate(likenesses):
+            entry_of_site, entries = _count(sites, likeness, settings.prior)
+            self.of_site[number] = entry_of_site + start
+            parts.append(entries._replace(cell=entries.cell + start))
+            start += len(entries.cell)
         self.entries = Entries(*map(np.concatenate, zip(*parts, strict=True)))
 
     def verdicts(self, source: int, target: int) -> Verdicts:
@@ -82,35 +85,45 @@ class LikeCases:
         rank[shared[clear]] = np.arange(1, len(clear) + 1)
         start, end = self.sites.bounds[source : source + 2]
         best = rank.take(self.of_site[:, start:end]).max(axis=0)
-        own_entry, entry = (np.append(0, each[clear]).take(best) for each in (shared, usual))
+        # Rank 0, which a site has if none of its cells is clear, leads to the empty entry.
+        own_entry = np.append(0, shared[clear]).take(best)
+        entry = np.append(0, usual[clear]).take(best)
         expected = np.where(best > 0, entries.outcome.take(entry), UNKNOWN)
         return Verdicts(sites, expected, entry, own_entry, np.full(len(sites), NO_TWIN))
 
     def _compare(self, shared: Ints, source: int, target: int) -> tuple[Ints, Floats]:
-        """For each shared entry: the entry that its sites would have in the target, and how clear that is."""
+        """For each shared entry: the entry that its sites would have in the target, and how clear that is.
+
+        Clarity is a product of factors from 0 to 1. All the arrays run over the shared entries.
+        """
         settings, entries = self.settings, self.entries
-        ours, theirs = (entries.agreement[shared, group] for group in (source, target))
-        our_total, their_total = (entries.totals[shared, group] for group in (source, target))
+        ours, theirs = entries.agreement[shared, source], entries.agreement[shared, target]
+        our_total, their_total = entries.totals[shared, source], entries.totals[shared, target]
         avoided = entries.counts[shared, target] <= settings.avoided * ours * their_total
+
         # What takes an avoided outcome's place is the one whose share rises most.
         rise = theirs - entries.counts[shared, source] / our_total
         cells = group(entries.cell[shared])[0]
         successor = best_per_group(cells, rise)[cells]
         usual = np.where(avoided, successor, np.arange(len(shared)))
 
+        # How much of our share goes to the successor, or stays. If only a part, the cell mixes constructions.
         own_share = np.maximum(ours, np.finfo(np.float32).tiny)
         taken_over = (np.minimum(rise[successor], own_share) / own_share).clip(0)
-        # If the target keeps only part of the share, the cell mixes constructions and counts for little.
-        kept = (np.minimum(theirs, own_share) / own_share) ** 3
+        kept = (np.minimum(theirs, own_share) / own_share) ** MIXED_CELL_POWER
+        accounted_for = np.where(avoided, taken_over, kept)
         # The chance that the target would show our outcome if it had it. Its sites come in clumps.
         noticeable = 1 - (1 - ours) ** np.sqrt(their_total)
+        # How far the target sticks to one outcome.
         decided = np.sqrt(theirs[usual])
-        comparable = np.minimum(
-            settings.vanished * entries.rate[shared, target] / entries.rate[shared, source], 1
-        )
-        clarity = np.where(avoided, taken_over, kept) * noticeable**2 * decided * comparable
-        clarity *= ~avoided | (theirs[usual] >= self.least_agreement)
-        clarity *= clarity >= np.where(avoided, settings.clear_change, settings.clear_agreement)
+        # A cell that is much rarer in the target holds other constructions there.
+        our_rate, their_rate = entries.rate[shared, source], entries.rate[shared, target]
+        comparable = np.minimum(settings.vanished * their_rate / our_rate, 1)
+
+        clarity = accounted_for * noticeable**2 * decided * comparable
+        is_clear = clarity >= np.where(avoided, settings.clear_change, settings.clear_agreement)
+        is_wavering = avoided & (theirs[usual] < self.least_agreement)
+        clarity *= is_clear & ~is_wavering
         clarity *= 1 - settings.large_cell_discount * np.log1p(our_total)
         return shared[usual], clarity
 
@@ -125,33 +138,38 @@ class LikeCases:
 def _count(sites: Sites, likeness: Likeness, prior: float) -> tuple[Ints, Entries]:
     """Each site's entry for one likeness, and the entries."""
     properties = [sites.column(name).codes for name in likeness]
-    entry, samples = group(*properties, sites.outcomes.codes)
+    entry_of_site, samples = group(*properties, sites.outcomes.codes)  # `samples` has a site of each entry
     cell = group(*(codes[samples] for codes in properties))[0]
     shape = len(samples), sites.corpus.groups, 2
-    repeated, independent = crosstab(entry, sites.group, sites.independent, shape=shape).transpose(2, 0, 1)
-    totals = sum_by(cell, independent)
-    shared = (np.count_nonzero(totals, axis=1) > 1).take(cell)
-    outcome, counts, totals = sites.outcomes.codes[samples[shared]], independent[shared], totals[cell[shared]]
-    rate = sum_by(cell[shared], counts + repeated[shared])[cell[shared]].astype(np.float32)
+    by_independence = crosstab(entry_of_site, sites.group, sites.independent, shape=shape)
+    counts, repeats = by_independence[:, :, 1], by_independence[:, :, 0]
+    totals = sum_by(cell, counts)  # a row for each cell
+
+    # From here on, only the entries of cells that two groups have.
+    is_shared = (np.count_nonzero(totals, axis=1) > 1).take(cell)
+    samples, cell = samples[is_shared], cell[is_shared]
+    counts, repeats, totals = counts[is_shared], repeats[is_shared], totals[cell]
+
+    rate = sum_by(cell, counts + repeats)[cell].astype(np.float32)
     if likeness[0] not in sites.own:
-        words = sites.corpus.counts(likeness[0].partition(".")[2]).T[properties[0][samples[shared]]]
-        rate /= np.maximum(words, 1)
-    kind = (
-        group(outcome, sites.column("word.upos", samples[shared]).codes)[0]
-        if "word.upos" in likeness
-        else outcome
+        attribute = likeness[0].partition(".")[2]
+        words_with_the_value = sites.corpus.counts(attribute).T[properties[0][samples]]
+        rate /= np.maximum(words_with_the_value, 1)
+
+    outcome = kind = sites.outcomes.codes[samples]
+    if "word.upos" in likeness:
+        kind = group(outcome, sites.column("word.upos", samples).codes)[0]
+    entries = Entries(
+        outcome=outcome,
+        cell=group(cell)[0] + 1,
+        counts=counts.astype(np.int32),
+        totals=totals.astype(np.int32),
+        agreement=_agreement(kind, counts, totals, prior),
+        rate=rate,
     )
-    agreement = _agreement(kind, counts, totals, prior)
-    rows = (
-        outcome,
-        group(cell[shared])[0] + 1,
-        counts.astype(np.int32),
-        totals.astype(np.int32),
-        agreement,
-        rate,
-    )
-    with_empty_entry = (np.insert(array, 0, 0, axis=0) for array in rows)
-    return (shared.cumsum() * shared).take(entry), Entries(*with_empty_entry)
+    with_empty_entry = Entries(*(np.insert(array, 0, 0, axis=0) for array in entries))
+    new_number = is_shared.cumsum() * is_shared  # of each entry; 0 if it is left out
+    return new_number.take(entry_of_site), with_empty_entry
 
 
 def _agreement(kind: Ints, counts: Ints, totals: Ints, prior: float) -> Floats:
@@ -160,6 +178,7 @@ def _agreement(kind: Ints, counts: Ints, totals: Ints, prior: float) -> Floats:
     One occurrence of a form all but settles its lemma, and does not settle its label. Entries of one
     ``kind`` have the same outcome and tag: a noun's form settles its gender, and an adjective's may not.
     """
+    # A site is no evidence for itself: count the other sites of its cell, and those with the same outcome.
     same, others = np.maximum(counts - 1, 0), np.maximum(totals - 1, 0)
     vote = counts / np.maximum(totals, 1) * (others > 0)  # a cell with two sites or more has one vote
     agreeing = vote * same / np.maximum(others, 1)

@@ -55,14 +55,21 @@ class PatternDraft:
             for key, value in fields.items():
                 if known.setdefault(key, value) != value:  # a mapping has room for one condition per key
                     self.without.append({name: {key: _negation(value)}})
-        # Two names are two words, so a dependent that only has to exist gives way to a role that it plays.
+        self._name_each_dependent_once()
+
+    def _name_each_dependent_once(self) -> None:
+        """Two names are two words, so a dependent that only has to exist gives way to its role."""
         for role, relations in DEPENDENT_ROLES.items():
-            for relation in relations if role in self.match else ():
-                if self.match.get(relation + _DEPENDENT, {}).get("head") == self.match[role].get("head", ""):
+            if role not in self.match:
+                continue
+            for relation in relations:
+                dependent = self.match.get(relation + _DEPENDENT, {})
+                if dependent.get("head") == self.match[role].get("head", ""):
                     del self.match[relation + _DEPENDENT]
                     self.match[role]["udeprel"] = relation
 
     def require(self, condition: Condition) -> None:
+        """Make the pattern match only where the condition holds, and name the words that it needs."""
         role, _, attribute = condition.property.partition(".")
         placement, _, other = attribute.partition(".")
         tie = _TIES.get(other if placement in PLACEMENTS else role, {})
@@ -86,7 +93,10 @@ class PatternDraft:
         if kind == "has":
             dependent = {"head": role} | ({} if detail == ANY_RELATION else {"udeprel": detail})
             words = {detail + _DEPENDENT: dependent}
-            self.add(words) if (values == ["yes"]) != negated else self.without.append(words)
+            if (values == ["yes"]) != negated:
+                self.add(words)
+            else:
+                self.without.append(words)
         elif kind in PLACEMENTS:
             first = (values == PLACEMENTS[kind][:1]) != negated
             self._place(role, detail, kind, first)

@@ -9,6 +9,10 @@ from harmonize.treebank.arrays import Bools, Floats, Ints
 
 SAMPLE = 300  # sites a side: enough to know a share within a few percent
 SMALL_PART = 0.05  # of a dispute: less than this is not worth a condition
+ALL_BUT_ABSENT = 10  # times rarer among the witnesses; well beyond `Settings.genre_factor`
+NEIGHBOUR_MARGIN = 0.1  # above `Settings.unmatched`: with 17 tags, any two places have some in common
+SAME_SCHEME = 0.6  # two groups annotate a property alike if its values' shares overlap by more than this
+_ANY = -1  # the last value of a column is that of no word, so its place can stand for "any relation"
 
 
 def _both_sides(dispute: Dispute) -> list[Ints]:
@@ -22,6 +26,7 @@ def _both_sides(dispute: Dispute) -> list[Ints]:
 
 
 def _shares(dispute: Dispute, property: Property, cases: Ints) -> Floats:
+    """For each value of a property, the share of some cases that have it."""
     column = dispute.sites.column(property, cases)
     return np.bincount(column.codes, minlength=len(column.values)) / len(cases)
 
@@ -30,79 +35,88 @@ def unlike_dependents(dispute: Dispute) -> str:
     """A change adds no dependents and removes none, so both sides must have the same kinds.
 
     Subjects beside a copula are not its predicates: a predicate has a subject of its own.
+    Returns the largest difference in words, if it is too large.
     """
-    corpus, settings = dispute.sites.corpus, dispute.comparison.settings
-    relations = corpus["udeprel"].values
-    overall = corpus.counts("udeprel")[[dispute.source, dispute.target]]
-    overall = overall / overall.sum(axis=1, keepdims=True)
-    # A relation that the two groups use very differently tells nothing. The last column is "any".
-    telling = overall.min(axis=0) * settings.genre_factor >= overall.max(axis=0)
-    telling &= [relation != "punct" for relation in relations]
-    telling[-1] = True
+    factor = dispute.settings.genre_factor
+    # For each relation, the share of each side's cases with such a dependent.
     ours, theirs = (_has_dependents(dispute, cases).mean(axis=0) for cases in _both_sides(dispute))
-    factor = settings.genre_factor
-    unmatched = np.maximum.reduce(
-        [ours - factor * theirs, theirs - factor * ours, 1 - ours - factor * (1 - theirs)]
-    )
-    worst = int((unmatched * telling).argmax())
-    if unmatched[worst] <= settings.unmatched or not telling[worst]:
+    only_we_have = ours - factor * theirs
+    only_they_have = theirs - factor * ours
+    only_we_lack = 1 - ours - factor * (1 - theirs)
+    unmatched = np.maximum.reduce([only_we_have, only_they_have, only_we_lack]) * _telling_relations(dispute)
+    worst = int(unmatched.argmax())
+    if unmatched[worst] <= dispute.settings.unmatched:
         return ""
-    kind = f"{relations[worst]} dependent".strip()
+    kind = f"{dispute.sites.corpus['udeprel'].values[worst]} dependent".strip()
     return f"{theirs[worst]:.0%} of them have a {kind}, against {ours[worst]:.0%}"
+
+
+def _telling_relations(dispute: Dispute) -> Bools:
+    """For each relation: whether both groups use it about as often. One that they do not tells nothing."""
+    corpus = dispute.sites.corpus
+    counts = corpus.counts("udeprel")[[dispute.source, dispute.target]]
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    telling = shares.min(axis=0) * dispute.settings.genre_factor >= shares.max(axis=0)
+    telling &= [relation != "punct" for relation in corpus["udeprel"].values]
+    telling[_ANY] = True
+    return telling
 
 
 def _has_dependents(dispute: Dispute, cases: Ints) -> Bools:
     """A row for each case, a column for each relation: whether the choice's anchors have such a dependent."""
     table, relation = dispute.sites.corpus.table, dispute.sites.corpus["udeprel"]
-    anchors = [dispute.sites.rows(role, cases) for role in dispute.comparison.choice.anchors]
+    anchors = [dispute.sites.rows(role, cases) for role in dispute.choice.anchors]
     sentences = table.sentence[anchors[0]]
     words = table.rows_of(sentences)
-    case = np.arange(len(cases)).repeat(table.lengths[sentences])
+    case = np.arange(len(cases)).repeat(table.lengths[sentences])  # for each of those words
     below = np.logical_or.reduce([table.parent[words] == anchor[case] for anchor in anchors])
     below &= np.logical_and.reduce([words != anchor[case] for anchor in anchors])
     has = np.zeros((len(cases), len(relation.values)), bool)
     has[case[below], relation.codes[words[below]]] = True
-    has[:, -1] = has[:, [name not in ("punct", "fixed") for name in relation.values]].any(axis=1)
+    has[:, _ANY] = has[:, [name not in ("punct", "fixed") for name in relation.values]].any(axis=1)
     return has
 
 
 def unlike_neighbours(dispute: Dispute) -> str:
-    """Two uses of one spelling stand among different words."""
-    settings, sides = dispute.comparison.settings, _both_sides(dispute)
-    for role in ("previous", "next") if dispute.comparison.choice.anchors == ("word",) else ():
+    """Two uses of one spelling stand among different words. Returns the difference in words, if any."""
+    if dispute.choice.anchors != ("word",):
+        return ""
+    settings, sides = dispute.settings, _both_sides(dispute)
+    for role in ("previous", "next"):
         ours, theirs = (_shares(dispute, f"{role}.upos", cases) for cases in sides)
-        if np.minimum(ours, settings.genre_factor * theirs).sum() < settings.unmatched + 0.1:
+        matched = np.minimum(ours, settings.genre_factor * theirs).sum()
+        if matched < settings.unmatched + NEIGHBOUR_MARGIN:
             return f"the {role} word has other tags"
     return ""
 
 
 def unshown_part(dispute: Dispute) -> Condition | None:
     """A condition that leaves out the largest kind of site which the witnesses all but lack."""
-    sites, settings = dispute.sites, dispute.comparison.settings
-    choice = dispute.comparison.choice
+    sites, choice = dispute.sites, dispute.choice
     ours, theirs = _both_sides(dispute)
     form = f"{choice.anchors[0]}.form"
     same_word_shown = np.isin(sites.column(form, ours).codes, sites.column(form, dispute.witnesses).codes)
     if same_word_shown.all():
         return None
     largest, exclusion = 0.0, None
-    for name in choice.properties(sites.corpus):
-        if name.endswith((*LEXICAL, "ending", "xpos")):
+    for property in choice.properties(sites.corpus):
+        if property.endswith((*LEXICAL, "ending", "xpos")):
             continue
-        here, there = (_shares(dispute, name, cases) for cases in (ours, theirs))
-        expected = here * min(len(ours), len(theirs))
-        missing = (here >= SMALL_PART) & (expected >= settings.min_expected) & (there <= here / 10)
+        # These arrays run over the property's values.
+        our_share, their_share = _shares(dispute, property, ours), _shares(dispute, property, theirs)
+        expected = our_share * min(len(ours), len(theirs))
+        is_common = (our_share >= SMALL_PART) & (expected >= dispute.settings.min_expected)
+        missing = is_common & (their_share <= our_share / ALL_BUT_ABSENT)
         if not missing.any():
             continue
         # Where the very same words are witnesses, the property differs by a convention of its own.
-        column = sites.column(name, ours)
-        missing &= 2 * np.bincount(column.codes, same_word_shown, len(here)) < here * len(ours)
-        missing &= _used_alike(dispute, name, ours, theirs)
-        if here[missing].sum() > largest:
-            largest = here[missing].sum()
-            exclusion = Condition(
-                name, tuple(column.values[code] for code in missing.nonzero()[0]), negated=True
-            )
+        column = sites.column(property, ours)
+        shown = np.bincount(column.codes, same_word_shown, len(column.values))
+        missing &= shown < our_share * len(ours) / 2
+        missing &= _used_alike(dispute, property, ours, theirs)
+        if (size := our_share[missing].sum()) > largest:
+            values = tuple(column.values[code] for code in missing.nonzero()[0])
+            largest, exclusion = size, Condition(property, values, negated=True)
     return exclusion
 
 
@@ -111,11 +125,15 @@ def _used_alike(dispute: Dispute, property: Property, ours: Ints, theirs: Ints) 
     role, _, attribute = property.partition(".")
     if not attribute.startswith(("feats.", "has.", "shape")):
         return True
-    corpus, rates = dispute.sites.corpus, []
-    for group, cases in ((dispute.source, ours), (dispute.target, theirs)):
-        words = slice(*corpus.bounds[group : group + 2])
+    corpus = dispute.sites.corpus
+
+    def shares_with_the_usual_tag(group: int, cases: Ints) -> Floats:
         usual_tag = np.bincount(dispute.sites.column(f"{role}.upos", cases).codes).argmax()
+        words = slice(*corpus.bounds[group : group + 2])
         values = corpus[attribute].codes[words][corpus["upos"].codes[words] == usual_tag]
-        rates.append(np.bincount(values, minlength=len(corpus[attribute].values)) / max(len(values), 1))
-    same_scheme = np.minimum(*rates).sum() > 0.6
-    return same_scheme & (rates[1] * dispute.comparison.settings.genre_factor >= rates[0])
+        return np.bincount(values, minlength=len(corpus[attribute].values)) / max(len(values), 1)
+
+    our_share = shares_with_the_usual_tag(dispute.source, ours)
+    their_share = shares_with_the_usual_tag(dispute.target, theirs)
+    is_same_scheme = np.minimum(our_share, their_share).sum() > SAME_SCHEME
+    return is_same_scheme & (their_share * dispute.settings.genre_factor >= our_share)

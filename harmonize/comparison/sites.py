@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.corpus import ABSENT, NO_WORD, Corpus
 from harmonize.treebank.arrays import Bools, Ints, group, offsets
 from harmonize.treebank.column import Column
@@ -30,6 +31,10 @@ class Condition:
     def on(self, *attributes: str) -> bool:
         """Whether it tests one of these attributes, of any word."""
         return self.property.partition(".")[2] in attributes
+
+    def lists_words(self) -> bool:
+        """Whether it holds only for the forms or lemmas that it names."""
+        return self.on(*LEXICAL) and not self.negated
 
 
 Context = tuple[Condition, ...]
@@ -96,6 +101,9 @@ class Sites:
     def bounds(self) -> Ints:
         """The first site of each group, then the number of sites."""
         return self.words.searchsorted(self.corpus.bounds)
+
+    def outcome_of(self, site: int) -> Any:
+        return self.outcomes.values[self.outcomes.codes[site]]
 
     def in_group(self, group: int) -> Ints:
         return np.arange(self.bounds[group], self.bounds[group + 1])

@@ -19,14 +19,17 @@ def twin_words(corpus: Corpus, source: int, target: int) -> Ints:
     A sentence that repeats is paired once, so that boilerplate is one example and not many.
     """
     ours, theirs = corpus.tables[source], corpus.tables[target]
-    copies = {key: number for number, key in reversed(list(enumerate(sentence_keys(theirs))))}
-    keys = enumerate(sentence_keys(ours))
-    pairs = [(number, copies.pop(key)) for number, key in keys if key in copies and not is_blanked(key)]
-    own_sentences, their_sentences = np.array(pairs, np.int64).reshape(-1, 2).T
+    copies: dict[str, int] = {}  # the target's first sentence with each text
+    for number, key in enumerate(sentence_keys(theirs)):
+        copies.setdefault(key, number)
+    pairs = []
+    for number, key in enumerate(sentence_keys(ours)):
+        if key in copies and not is_blanked(key):
+            pairs.append((number, copies.pop(key)))
+    our_sentences, their_sentences = np.array(pairs, np.int64).reshape(-1, 2).T
+    our_rows = ours.rows_of(our_sentences) + corpus.bounds[source]
     twins = np.full(len(corpus), NO_WORD)
-    twins[ours.rows_of(own_sentences) + corpus.bounds[source]] = (
-        theirs.rows_of(their_sentences) + corpus.bounds[target]
-    )
+    twins[our_rows] = theirs.rows_of(their_sentences) + corpus.bounds[target]
     return twins
 
 
@@ -37,6 +40,7 @@ def with_twins(
     paired = (twins[sites.words[verdicts.sites]] != NO_WORD).nonzero()[0]
     if not len(paired):
         return verdicts
+    # Two sites are twins if the words in all their roles are. Group ours and the target's by those words.
     candidates = sites.in_group(target)
     roles = [sites.rows(role) for role in dict.fromkeys((*anchors, *sites.roles))]
     keys = [np.concatenate((twins[rows[verdicts.sites[paired]]], rows[candidates])) for rows in roles]

@@ -9,11 +9,13 @@ import numpy as np
 from harmonize.comparison.choice import Convention, LexicalChoice
 from harmonize.comparison.disputes import Comparison
 from harmonize.comparison.likeness import NO_TWIN, Verdicts
+from harmonize.comparison.settings import Settings
 from harmonize.comparison.sites import Sites
 from harmonize.comparison.statistics import g_statistic
 from harmonize.treebank.arrays import Bools, Ints, group, present
 
 CHANCE_WORD = 10  # the G statistic that some word of a large vocabulary reaches by chance
+SURE_WORD = 15  # what a word needs by itself where others differ in the opposite way
 SEVERAL_WORDS = 3  # two words can differ in the same letter by chance
 
 
@@ -41,22 +43,34 @@ def word_lists(
     by_convention = _by_convention(choice, sites, _contradicted_words(comparison, verdicts, source, target))
     established = {}
     for convention, words in by_convention.items():
-        sure = [word for word in words if trusted is not None and trusted[sites.words[word.members]].all()]
-        # Slips and homographs go both ways, and a convention one way: a sign test tells them apart.
         opposite = len(by_convention.get(convention.reversed(), ()))
-        half = (len(words) + opposite) / 2
-        one_sidedness = float(g_statistic(len(words), opposite, half, half)) * 2
-        is_one_way = opposite <= settings.avoided * len(words)
-        if not is_one_way:
-            words, one_sidedness = [word for word in words if word.evidence >= CHANCE_WORD * 1.5], 0
-        evidence = one_sidedness + sum(max(word.evidence - CHANCE_WORD, 0) for word in words)
-        evidence = max([evidence, *(word.evidence for word in words)])
-        stretches = present(sites.corpus.stretch[sites.words[[s for word in words for s in word.members]]])
+        believed, evidence = _weigh(words, opposite, settings)
+        members = [site for word in believed for site in word.members]
+        stretches = present(sites.corpus.stretch[sites.words[members]])
         if evidence >= settings.evidence and len(stretches) >= settings.min_stretches:
-            established[convention] = sorted(words, key=lambda word: -len(word.members))
-        elif sure:
-            established[convention] = sure
+            established[convention] = sorted(believed, key=lambda word: -len(word.members))
+        elif trusted is not None:
+            sure = [word for word in words if trusted[sites.words[word.members]].all()]
+            if sure:
+                established[convention] = sure
     return established
+
+
+def _weigh(words: list[ListedWord], opposite: int, settings: Settings) -> tuple[list[ListedWord], float]:
+    """The words of a convention that can be believed, and their evidence together.
+
+    ``opposite`` is how many words differ the other way round. Slips and homographs go both ways, and a
+    convention one way: a sign test tells them apart.
+    """
+    if opposite <= settings.avoided * len(words):
+        half = (len(words) + opposite) / 2
+        # The two halves are known and no second sample, which about doubles the statistic.
+        sign_test = 2 * float(g_statistic(len(words), opposite, half, half))
+    else:
+        words, sign_test = [word for word in words if word.evidence >= SURE_WORD], 0
+    beyond_chance = sum(max(word.evidence - CHANCE_WORD, 0) for word in words)
+    strongest_word = max((word.evidence for word in words), default=0)
+    return words, max(sign_test + beyond_chance, strongest_word)
 
 
 def _by_convention(
@@ -77,40 +91,52 @@ def _by_convention(
 def _contradicted_words(
     comparison: Comparison, verdicts: Verdicts, source: int, target: int
 ) -> list[ListedWord]:
-    like_cases, settings, sites = comparison.like_cases, comparison.settings, comparison.sites
-    entries, entry_of = like_cases.entries, like_cases.of_site[0]  # the first likeness: the same word
-    contradicted = comparison.contradicted(verdicts)
+    """The words for which the target all but always has one other outcome."""
+    like_cases, settings = comparison.like_cases, comparison.settings
+    entry_of = like_cases.of_site[0]  # by the first likeness, which says what is the same word
+    contradicted, witnesses = _witnessed(comparison, comparison.contradicted(verdicts), target)
     if not len(contradicted):
         return []
-    # For each cell, a site of the target with the outcome that the target all but always has there.
-    theirs = sites.in_group(target)
-    theirs = theirs[entries.agreement[entry_of[theirs], target] >= settings.purity]
-    witness_in = np.full(len(entries.cell), NO_TWIN)
-    witness_in[entries.cell[entry_of[theirs]]] = theirs
-    witness = witness_in[entries.cell[entry_of[contradicted.sites]]]
-    witness = np.where(witness == NO_TWIN, contradicted.twin, witness)
-    agrees = (witness != NO_TWIN) & (sites.outcomes.codes[witness] == contradicted.expected)
-    own, witness, paired = contradicted.sites[agrees], witness[agrees], contradicted.twin[agrees] != NO_TWIN
-    words, samples = group(entry_of[own])
-    ours, new = entry_of[own[samples]], entry_of[witness[samples]]
-    judged = np.bincount(entry_of[verdicts.sites], verdicts.expected >= 0, len(entries.cell))[ours]
-    counts, twins = entries.counts, np.bincount(words, paired) * (settings.twin_evidence - 1)
-    evidence = g_statistic(
-        counts[ours, source] + twins, counts[new, source], counts[ours, target], counts[new, target] + twins
-    )
-    is_settled = np.bincount(words) >= settings.purity * judged
-    is_settled &= counts[ours, target] <= settings.avoided * counts[new, target]
-    is_usual = counts[new, source] <= settings.avoided * counts[ours, source]
-    order = words.argsort(kind="stable")
-    members = np.split(own[order], np.bincount(words).cumsum()[:-1])
+
+    # Apart from `word_of`, which runs over the contradicted sites, the arrays have an item for each word.
+    word_of, samples = group(entry_of[contradicted.sites])
+    site, witness, sizes = contradicted.sites[samples], witnesses[samples], np.bincount(word_of)
+    counts, old, new = like_cases.entries.counts, entry_of[site], entry_of[witness]
+    source_old, source_new = counts[old, source], counts[new, source]
+    target_old, target_new = counts[old, target], counts[new, target]
+    twin_bonus = np.bincount(word_of, contradicted.twin != NO_TWIN) * (settings.twin_evidence - 1)
+    evidence = g_statistic(source_old + twin_bonus, source_new, target_old, target_new + twin_bonus)
+
+    judged = np.bincount(entry_of[verdicts.sites], verdicts.expected >= 0, len(counts))[old]
+    is_settled = (sizes >= settings.purity * judged) & (target_old <= settings.avoided * target_new)
+    is_usual = source_new <= settings.avoided * source_old
+    members = np.split(contradicted.sites[word_of.argsort(kind="stable")], sizes.cumsum()[:-1])
     return [
         ListedWord(
-            int(own[samples[word]]),
-            int(witness[samples[word]]),
-            members[word],
-            float(evidence[word]),
-            int(counts[new[word], target] + twins[word]),
-            bool(is_usual[word]),
+            site=int(site[word]),
+            witness=int(witness[word]),
+            members=members[word],
+            evidence=float(evidence[word]),
+            witnesses=int(target_new[word] + twin_bonus[word]),
+            is_usual=bool(is_usual[word]),
         )
         for word in is_settled.nonzero()[0].tolist()
     ]
+
+
+def _witnessed(comparison: Comparison, verdicts: Verdicts, target: int) -> tuple[Verdicts, Ints]:
+    """The verdicts that a site of the target bears out for the same word; and for each, that site."""
+    if not len(verdicts):
+        return verdicts, verdicts.sites
+    sites, entries = comparison.sites, comparison.like_cases.entries
+    entry_of = comparison.like_cases.of_site[0]
+    # For each cell, a site of the target with the outcome that the target all but always has there.
+    theirs = sites.in_group(target)
+    theirs = theirs[entries.agreement[entry_of[theirs], target] >= comparison.settings.purity]
+    witness_in_cell = np.full(len(entries.cell), NO_TWIN)
+    witness_in_cell[entries.cell[entry_of[theirs]]] = theirs
+
+    witness = witness_in_cell[entries.cell[entry_of[verdicts.sites]]]
+    witness = np.where(witness == NO_TWIN, verdicts.twin, witness)
+    agrees = (witness != NO_TWIN) & (sites.outcomes.codes[witness] == verdicts.expected)
+    return verdicts.take(agrees), witness[agrees]

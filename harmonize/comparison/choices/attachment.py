@@ -136,6 +136,7 @@ def _phrases_beside(corpus: Corpus, relations: Sequence[str]) -> tuple[Ints, Int
     punctuation = corpus.having("udeprel", "punct")
     first, last = _extents(parent, corpus.in_tree & ~punctuation)
     movable = (corpus.in_tree & (parent != NO_WORD) & corpus.having("udeprel", *relations)).nonzero()[0]
+    # The rows of the words that are no punctuation, with `NO_WORD` at both ends.
     solid = np.concatenate(([NO_WORD], (~punctuation).nonzero()[0], [NO_WORD]))
     solid_before = (~punctuation).cumsum() - ~punctuation  # for each word, how many precede it
     pairs = []
@@ -169,7 +170,6 @@ def _extents(parent: Ints, counted: Bools) -> tuple[Ints, Ints]:
             heads = parent[growing]
             before = edge[heads]
             extend.at(edge, heads, edge[growing])
-            growing = heads[
-                (edge[heads] != before) & (edge[heads] == edge[growing]) & (parent[heads] != NO_WORD)
-            ]
+            has_grown = (edge[heads] != before) & (edge[heads] == edge[growing])
+            growing = heads[has_grown & (parent[heads] != NO_WORD)]
     return first, last

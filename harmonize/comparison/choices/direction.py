@@ -13,6 +13,8 @@ from harmonize.treebank.arrays import Ints
 from harmonize.treebank.column import Column
 
 _DISTANCE = "left.distance.right"
+_LEAST_OVERLAP = 1 / 3  # of the labels: with less, neither word's tells what the new head's should be
+_FAR_MORE_ALIKE = 2  # times the overlap: a new head that keeps its label is the unusual case
 
 
 class Arc(NamedTuple):
@@ -99,9 +101,9 @@ class DirectionChoice(Choice[Arc]):
         action = f"Reverse {change.old.relation}, so that the {dependent} word becomes {label} of the {head}"
         # The new head takes the old head's label, unless the target's labels are far more like its own.
         inherited, own = (_label_overlap(cases, role, rising) for role in (falling, rising))
-        if max(inherited, own) < 1 / 3:
+        if max(inherited, own) < _LEAST_OVERLAP:
             return None
-        if own > 2 * inherited:
+        if own > _FAR_MORE_ALIKE * inherited:
             edit["set"][rising] = {"deprel": {"copy": rising}}
             action += ", which keeps its label"
         edit |= _moves(cases, change.old)

@@ -85,7 +85,7 @@ class FeatureChoice(LexicalFieldChoice):
         return getattr(change, "old", None) != BLANK
 
     def conventions(self, sites: Sites, ours: int, theirs: int) -> Sequence[Convention]:
-        values = [sites.outcomes.values[sites.outcomes.codes[site]] for site in (ours, theirs)]
+        values = [sites.outcome_of(site) for site in (ours, theirs)]
         if BLANK in values:
             return [Convention(self.name, *("lacks it" if value == BLANK else "has it" for value in values))]
         return [Convention(self.name, *(f"has {value}" for value in values))]

@@ -18,6 +18,8 @@ from harmonize.comparison.patterns import PatternDraft
 from harmonize.comparison.sites import Property, Sites
 from harmonize.comparison.wording import either, quoted
 
+_SHORTEST_STEM = 2  # letters; unrelated words often share their first
+
 
 @dataclass(frozen=True)
 class LowerCase(Change):
@@ -67,22 +69,20 @@ class LemmaChoice(LexicalFieldChoice):
         return [f"word.{name}" for name in (*own, *(f"feats.{name}" for name in corpus.feature_names))]
 
     def changes(self, old: str, new: str) -> Sequence[Change]:
+        """The most general first: one edit of letters, a new ending, and the whole lemma."""
         stem, end = _shared_ends(old, new)
-        old_middle, new_middle = old[stem : len(old) - end], new[stem : len(new) - end]
-        edits = [
-            LowerCase(),
-            Capitalise(),
-            Respell(old_middle[:1], new_middle[:1]),
-            Respell(old_middle[:1], ""),
-        ]
-        edits = [edit for edit in edits if edit.result(old) == new and getattr(edit, "old", True)][:1]
-        if stem > 1 and len(old) > stem:
+        old_letter, new_letter = old[stem : len(old) - end][:1], new[stem : len(new) - end][:1]
+        candidates: list[Change] = [LowerCase(), Capitalise()]
+        if old_letter:
+            candidates += [Respell(old_letter, new_letter), Respell(old_letter, "")]
+        edits = [edit for edit in candidates if edit.result(old) == new][:1]
+        if stem >= _SHORTEST_STEM and len(old) > stem:
             edits.append(NewEnding(old[stem:], new[stem:]))
         return [*edits, Replace(old, new)]
 
     def conventions(self, sites: Sites, ours: int, theirs: int) -> Sequence[Convention]:
         form, tag = (sites.column(f"word.{name}", slice(ours, ours + 1))[0] for name in ("form", "upos"))
-        old, new = (sites.outcomes.values[sites.outcomes.codes[site]] for site in (ours, theirs))
+        old, new = (sites.outcome_of(site) for site in (ours, theirs))
         context = f"lemmas of {tag}"
         if old.lower() == new.lower():
             cases = (
@@ -159,12 +159,14 @@ def _respelling(old: str, new: str) -> tuple[str, str] | None:
     """
     start, end = _shared_ends(old, new)
     letters = old[start : len(old) - end][:1], new[start : len(new) - end][:1]
-    for (ours, theirs), (x, y) in (((old, new), letters), ((new, old), letters[::-1])):
-        for replacement in (y, ""):
-            is_mark = (
-                not x.isalpha()
-                or unicodedata.normalize("NFD", x)[0] == unicodedata.normalize("NFD", y or " ")[0]
-            )
-            if x and (is_mark or (end and replacement)) and ours.replace(x, replacement) == theirs:
-                return (x, replacement) if ours is old else (replacement, x)
+    for (ours, theirs), (letter, other) in (((old, new), letters), ((new, old), letters[::-1])):
+        for replacement in (other, ""):
+            is_mark = not letter.isalpha() or _without_accents(letter) == _without_accents(other or " ")
+            is_inside = end and replacement
+            if letter and (is_mark or is_inside) and ours.replace(letter, replacement) == theirs:
+                return (letter, replacement) if ours is old else (replacement, letter)
     return None
+
+
+def _without_accents(letter: str) -> str:
+    return unicodedata.normalize("NFD", letter)[0]

@@ -59,7 +59,7 @@ class SplitChoice(LexicalChoice[Parts]):
         return []  # each text has its own parts, so only a list can say them
 
     def conventions(self, sites: Sites, ours: int, theirs: int) -> Sequence[Convention]:
-        old, new = (sites.outcomes.values[sites.outcomes.codes[site]] for site in (ours, theirs))
+        old, new = (sites.outcome_of(site) for site in (ours, theirs))
         finer, site = max(
             (old, ours), (new, theirs), key=lambda side: (len(side[0]), len("".join(side[0])), side[0])
         )
@@ -84,7 +84,7 @@ class SplitChoice(LexicalChoice[Parts]):
         return f"has {either(quoted(' '.join(parts)) for parts in outcomes)}"
 
     def marked(self, sites: Sites, site: int) -> list[int]:
-        first, parts = int(sites.words[site]), sites.outcomes.values[sites.outcomes.codes[site]]
+        first, parts = int(sites.words[site]), sites.outcome_of(site)
         return list(range(first, first + len(parts)))
 
     def select(self, pattern: PatternDraft, outcomes: Sequence[Parts]) -> None:
@@ -128,7 +128,7 @@ class _Shape(NamedTuple):
 
 
 def _rows(sites: Sites, site: int) -> Ints:
-    return sites.words[site] + np.arange(len(sites.outcomes.values[sites.outcomes.codes[site]]))
+    return sites.words[site] + np.arange(len(sites.outcome_of(site)))
 
 
 def _shape(sites: Sites, site: int) -> _Shape:
@@ -179,7 +179,7 @@ def _split_table(sites: Sites, rows: list[Row], shape: _Shape) -> TableRepair:
             "rows": sorted(lines),
         },
     } | ({"set": heads} if heads else {})
-    example = " ".join(sites.outcomes.values[sites.outcomes.codes[rows[0].witness]])
+    example = " ".join(sites.outcome_of(rows[0].witness))
     repair = Repair(
         f"split {example}",
         f"Split {len(rows):,} listed word(s) as the target does, such as {quoted(example)}",
@@ -199,7 +199,7 @@ def _merge_table(sites: Sites, rows: list[Row], shape: _Shape) -> TableRepair:
         match[name] |= {} if shape.has_range_line or place == size - 1 else {"misc.SpaceAfter": "No"}
     lines = [
         [
-            *sites.outcomes.values[sites.outcomes.codes[row.members[0]]],
+            *sites.outcome_of(row.members[0]),
             *(sites.corpus[field][sites.words[row.witness]] for field in _CELLS),
         ]
         for row in rows
