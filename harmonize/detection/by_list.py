@@ -9,7 +9,7 @@ from harmonize.comparison.disputes import Comparison
 from harmonize.comparison.likeness import Verdicts
 from harmonize.comparison.sites import Condition, Sites
 from harmonize.comparison.word_lists import ListedWord, word_lists
-from harmonize.detection.drafts import FindingDraft, Side
+from harmonize.detection.drafts import FindingDraft, Pair, Side
 from harmonize.detection.settings import ReportSettings
 from harmonize.treebank.arrays import group
 
@@ -19,51 +19,46 @@ Words = dict[tuple[str, ...], tuple[Any, Any]]  # for each word, its outcome on 
 def find_lists(
     comparison: Comparison,
     all_sites: Sites,
-    verdicts: dict[tuple[int, int], Verdicts],
+    verdicts: dict[Pair, Verdicts],
     settings: ReportSettings,
 ) -> list[FindingDraft]:
     """The longest lists start the findings, and other pairs that are split the same way add their words."""
-    lists: list[tuple[int, Convention, tuple[int, int], Words]] = []
+    lists: list[tuple[int, Convention, Pair, Words]] = []
     for pair, each in verdicts.items():
         for convention, listed in word_lists(comparison, each, *pair).items():
             usual = [word for word in listed if word.is_usual]  # one that goes both ways may be two words
             if sum(word.evidence for word in usual) >= settings.evidence:
                 size = sum(len(word.members) for word in usual)
                 lists.append((size, convention, pair, _outcomes_by_word(comparison, usual)))
-    drafts: list[tuple[Convention, FindingDraft]] = []
+    drafts: list[FindingDraft] = []
     for _, convention, pair, words in sorted(lists, key=lambda item: -item[0]):
-        if not any(_joins(draft, known, convention, pair, words, settings) for known, draft in drafts):
-            sides = [Side(does, [], np.zeros(0, int)) for does in convention[1:]]
-            draft = FindingDraft(comparison.choice, all_sites, (), sides, pair, convention, words)
-            if _count(draft, settings):
-                drafts.append((convention, draft))
-    for _, draft in drafts:
+        if any(_joins(draft, convention, pair, words, settings) for draft in drafts):
+            continue
+        sides = [
+            Side(does, [], np.zeros(0, int)) for does in (convention.source_does, convention.target_does)
+        ]
+        draft = FindingDraft(comparison.choice, all_sites, (), sides, pair, convention, words)
+        if _count(draft, settings):
+            drafts.append(draft)
+    for draft in drafts:  # again, with the words that other pairs have added
         _count(draft, settings)
-    return [draft for _, draft in drafts]
+    return drafts
 
 
 def _outcomes_by_word(comparison: Comparison, words: list[ListedWord]) -> Words:
-    sites, outcomes = comparison.sites, comparison.sites.outcomes
-    ours, theirs = np.array([(word.site, word.witness) for word in words]).T
-    keys = zip(*(sites.column(name, ours).texts() for name in comparison.choice.likenesses()[0]), strict=True)
-    pairs = zip(outcomes.codes[ours].tolist(), outcomes.codes[theirs].tolist(), strict=True)
-    return {
-        key: (outcomes.values[old], outcomes.values[new]) for key, (old, new) in zip(keys, pairs, strict=True)
-    }
+    sites, ours = comparison.sites, np.array([word.site for word in words])
+    key_columns = [sites.column(name, ours).texts() for name in comparison.choice.likenesses()[0]]
+    outcomes = [(sites.outcome_of(word.site), sites.outcome_of(word.witness)) for word in words]
+    return dict(zip(zip(*key_columns, strict=True), outcomes, strict=True))
 
 
 def _joins(
-    draft: FindingDraft,
-    known: Convention,
-    convention: Convention,
-    pair: tuple[int, int],
-    words: Words,
-    settings: ReportSettings,
+    draft: FindingDraft, convention: Convention, pair: Pair, words: Words, settings: ReportSettings
 ) -> bool:
     """Add a pair's words to a finding if they are the same convention between the same camps."""
-    if convention == known.reversed():
+    if convention.reversed() == draft.convention:
         pair, words = (pair[1], pair[0]), {word: (new, old) for word, (old, new) in words.items()}
-    elif convention != known:
+    elif convention != draft.convention:
         return False
     if (draft.side_of(pair[0]), draft.side_of(pair[1])) == (0, 1):
         draft.listed = draft.listed | {word: both for word, both in words.items() if word not in draft.listed}
@@ -81,6 +76,7 @@ def _count(draft: FindingDraft, settings: ReportSettings) -> bool:
     )
     cases = sites.meet(draft.context[:1], np.arange(len(sites))).nonzero()[0]
     columns = [sites.column(name, cases) for name in key]
+    # Each combination of a word and an outcome is looked up once.
     kinds, samples = group(*(column.codes for column in columns), sites.outcomes.codes[cases])
     words = zip(*(column.texts(samples) for column in columns), strict=True)
     found = list(zip(words, sites.outcomes.codes[cases[samples]].tolist(), strict=True))

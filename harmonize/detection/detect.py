@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 
-from harmonize.comparison.choices import KIND_NAMES
+from harmonize.comparison.choices import kind_names
 from harmonize.comparison.corpus import COLUMNS
 from harmonize.detection.findings import describe_all
 from harmonize.detection.fingerprints import hash_sentences, hashes_by_treebank, hashes_in_finding
@@ -29,9 +29,8 @@ from harmonize.treebank.genres import GENRE_COLUMNS
 from harmonize.treebank.naming import Treebank, treebanks_to_compare
 from harmonize.treebank.sources import Source
 
-# The kinds of finding that each method rests on.
+# The kinds of finding that each method rests on. "constructions" has them all.
 _KINDS = {
-    "constructions": KIND_NAMES,
     "mbd": ("direction", "label", "tag", "attachment"),
     "theta": (),
     "inventories": ("lemma",),
@@ -71,7 +70,7 @@ def detect(
     """
     methods, relations, kinds = several(methods), several(relations), several(kinds)
     require_known(methods, METHODS, "method")
-    require_known(kinds, KIND_NAMES, "kind")
+    require_known(kinds, kind_names(), "kind")
     options = _Options(
         methods=tuple(method for method in METHODS if method in methods),
         subtypes=subtypes,
@@ -130,7 +129,7 @@ def _examine_all(groups: dict[str, list[Treebank]], options: _Options, jobs: int
 def _examine(group: tuple[str, list[Treebank]], options: _Options) -> Detection:
     """Run the methods on one language."""
     (name, treebanks), result = group, Detection(options.methods)
-    kinds = {kind for method in options.methods for kind in _KINDS[method]}
+    kinds = {kind for method in options.methods for kind in _KINDS.get(method, kind_names())}
     columns = (*(COLUMNS if kinds else ["upos"]), *GENRE_COLUMNS)
     language = Language(name, treebanks, [treebank.read(columns) for treebank in treebanks])
 

@@ -12,6 +12,8 @@ from harmonize.comparison.sites import Context, Sites
 from harmonize.detection.settings import ReportSettings
 from harmonize.treebank.arrays import Ints, distinct
 
+Pair = tuple[int, int]  # two groups: the source and the target
+
 
 @dataclass(eq=False)
 class Side:
@@ -30,7 +32,7 @@ class FindingDraft:
     sites: Sites
     context: Context
     sides: list[Side]
-    pair: tuple[int, int]  # the treebanks that show the first two sides best
+    pair: Pair  # the treebanks that show the first two sides best
     convention: Convention | None = None  # these two describe a finding that goes word by word
     listed: dict[tuple[str, ...], tuple[Any, Any]] = field(default_factory=dict)  # each word's two outcomes
     companions: list["FindingDraft"] = field(default_factory=list)  # about the same words, in other columns
@@ -56,15 +58,14 @@ class FindingDraft:
     @cached_property
     def words(self) -> Ints:
         """The rows of the words in dispute, on all sides."""
-        return distinct(
-            np.concatenate([self.sites.rows(role, self.disputed_sites) for role in self.choice.anchors])
-        )
+        rows = [self.sites.rows(role, self.disputed_sites) for role in self.choice.anchors]
+        return distinct(np.concatenate(rows))
 
     @property
     def is_mixed(self) -> bool:
         """Whether the treebank that shows the first side best often takes the second side too."""
         first, second = self.counts[:2, self.pair[0]]
-        return bool(2 * second > first)
+        return bool(second > first / 2)
 
     def take_sides(self, settings: ReportSettings) -> bool:
         """Give each treebank the side that it clearly takes, if any. False unless the pair is at odds."""
@@ -74,20 +75,22 @@ class FindingDraft:
         source, target = self.pair
         # The less categorical the source is, the more strictly must the others avoid what it does.
         tolerated = share[source] * max(settings.avoided * share[source] ** 2, settings.never)
-        if share[target] > tolerated or counts[1, target] < settings.min_sites - 1 or not counts[0, source]:
+        both_show_their_way = counts[0, source] > 0 and counts[1, target] >= settings.min_sites - 1
+        if share[target] > tolerated or not both_show_their_way:
             return False
         is_mixed = self.is_mixed
         self.sides[1].in_dispute &= not is_mixed
-        has_first = (share >= share[source] * (1 / 2 if is_mixed else 1 - settings.avoided)) & (
-            totals >= settings.min_sites
-        )
+
+        # These arrays run over the treebanks.
+        least_share = share[source] * (1 / 2 if is_mixed else 1 - settings.avoided)
+        has_first = (share >= least_share) & (totals >= settings.min_sites)
         lacks_first = (share <= tolerated) & (totals * share[source] >= settings.min_sites)
         has_first[source] = lacks_first[target] = True
-        usual = counts[1:].argmax(axis=0) + 1
-        usual[target] = 1
+        usual_other_side = counts[1:].argmax(axis=0) + 1
+        usual_other_side[target] = 1
         self.sides[0].groups = has_first.nonzero()[0].tolist()
         for number, side in enumerate(self.sides[1:], 1):
-            side.groups = (lacks_first & (usual == number)).nonzero()[0].tolist()
-        for name in ("disputed_sites", "words"):
+            side.groups = (lacks_first & (usual_other_side == number)).nonzero()[0].tolist()
+        for name in ("disputed_sites", "words"):  # cached, and dependent on the sides
             self.__dict__.pop(name, None)
         return True

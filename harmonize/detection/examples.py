@@ -10,6 +10,8 @@ from harmonize.treebank.examples import Example
 from harmonize.treebank.table import EXAMPLE_LENGTH
 
 LONG_SENTENCE = 30  # words; a longer one is shown only if there is no other
+LONG_SENTENCE_WEIGHT = 0.1  # against a short one, in choosing what the examples share
+_SURROUNDINGS = ("word.udeprel", "head.upos", "next.upos", "previous.upos", "next.form")
 
 
 def minimal_set(draft: FindingDraft, shown: Sequence[tuple[Side, int]]) -> list[Example]:
@@ -21,8 +23,9 @@ def minimal_set(draft: FindingDraft, shown: Sequence[tuple[Side, int]]) -> list[
     examples = []
     for side_cases in cases:
         words = draft.sites.words[side_cases]
-        site = side_cases[[abs(table.lengths[table.sentence[words]] - EXAMPLE_LENGTH).argmin()]]
-        examples.append(table.example(dict.fromkeys(draft.choice.marked(draft.sites, int(site[0])), "")))
+        awkwardness = abs(table.lengths[table.sentence[words]] - EXAMPLE_LENGTH)
+        marked = draft.choice.marked(draft.sites, int(side_cases[awkwardness.argmin()]))
+        examples.append(table.example(dict.fromkeys(marked, "")))
     return examples
 
 
@@ -31,11 +34,7 @@ def _similarities(draft: FindingDraft) -> list[str]:
     if draft.sites.own:
         return list(draft.sites.own)
     roles = [*draft.choice.anchors, *(role for role in draft.sites.roles if role not in draft.choice.anchors)]
-    around = (
-        []
-        if draft.choice.anchors[1:]
-        else ["word.udeprel", "head.upos", "next.upos", "previous.upos", "next.form"]
-    )
+    around = _SURROUNDINGS if len(draft.choice.anchors) == 1 else ()
     return [
         f"{roles[0]}.form",
         *(f"{role}.upos" for role in roles),
@@ -52,7 +51,7 @@ def _sharing(draft: FindingDraft, cases: list[Ints], property: str) -> list[Ints
     counts = []
     for side_values, side_cases in zip(by_side[:2], cases, strict=False):
         is_short = table.lengths[table.sentence[draft.sites.words[side_cases]]] <= LONG_SENTENCE
-        counts.append(np.bincount(side_values, np.where(is_short, 1, 0.1), values.max() + 1))
+        counts.append(np.bincount(side_values, np.where(is_short, 1, LONG_SENTENCE_WEIGHT), values.max() + 1))
     shared = counts[0] * counts[1]
     if not shared.any():
         return cases

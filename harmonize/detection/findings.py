@@ -1,11 +1,10 @@
 """Say what each treebank does in a disagreement: in a line, in examples, and as a pattern to search for."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
+from itertools import chain, count
 
 from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.patterns import PatternDraft
@@ -21,6 +20,7 @@ from harmonize.yamltree import dump_yaml
 TYPICAL_WORDS = 5
 WORDS_IN_A_TITLE = 8
 WORDS_IN_A_VARIANT = 3
+HASH_DIGITS = 4  # in an id; they tell apart the few conventions of one kind and tag
 
 
 @dataclass(frozen=True)
@@ -93,20 +93,15 @@ def _describe(language: Language, draft: FindingDraft, taken_ids: set[str]) -> F
     examples = []
     for (side, group), variant, sentence in zip(shown, variants, minimal_set(draft, shown), strict=True):
         name = language.names[group]
-        count, total = variant.counts[name]
-        examples.append(Evidence(name, variant.does, count, total, _pattern(draft, [side]), sentence))
+        cases, total = variant.counts[name]
+        examples.append(Evidence(name, variant.does, cases, total, _pattern(draft, [side]), sentence))
     a, b = examples[:2]
     context, word_list = _context(draft), _word_list(draft, sides)
-    summary = f"{context}: " + "; ".join(
-        f"{e.treebank} {e.does} ({e.count:,} of {e.total:,})" for e in (a, b)
-    )
-    if word_list:
-        summary += ", as in " + ", ".join(f"{e.form}: {' / '.join(e.values)}" for e in word_list[:2])
     names = _names(draft, sides)
     alone = [variant.treebanks[0] for variant in variants if len(variant.treebanks) == 1]
     forms = language["form"].take(draft.words).counts()
     return Finding(
-        id=_identifier(language, draft, names, list(forms), taken_ids),
+        id=_identifier(language, draft, next(iter(forms)), taken_ids),
         language=language.name,
         a=a.treebank,
         b=b.treebank,
@@ -114,7 +109,7 @@ def _describe(language: Language, draft: FindingDraft, taken_ids: set[str]) -> F
         **names,
         about=_about(language, draft, names["relations"]),
         words=len(draft.words),
-        summary=summary,
+        summary=_summary(context, (a, b), word_list),
         context=context,
         variants=variants,
         typical_words=[form for form in forms if form != BLANK][:TYPICAL_WORDS],
@@ -127,6 +122,13 @@ def _describe(language: Language, draft: FindingDraft, taken_ids: set[str]) -> F
         like_b=[name for name in variants[1].treebanks if name != b.treebank],
         odd_one_out=alone[0] if len(alone) == 1 and len(variants) == 2 else None,
     )
+
+
+def _summary(context: str, pair: Sequence[Evidence], word_list: Sequence[WordEntry]) -> str:
+    ways = [f"{side.treebank} {side.does} ({side.count:,} of {side.total:,})" for side in pair]
+    summary = f"{context}: {'; '.join(ways)}"
+    words = [f"{word.form}: {' / '.join(word.values)}" for word in word_list[:2]]
+    return f"{summary}, as in {', '.join(words)}" if words else summary
 
 
 def _sides_shown(draft: FindingDraft) -> list[tuple[Side, int]]:
@@ -144,9 +146,10 @@ def _variant(language: Language, draft: FindingDraft, side: Side) -> Variant:
     number, counts = draft.sides.index(side), draft.counts
     does = [side.does]
     for companion in draft.companions:
-        if (theirs := companion.side_of(side.groups[0] if number > 1 else draft.pair[number])) is not None:
-            does.append(companion.sides[theirs].does)
-    text = " and ".join([does[0], *(each.removeprefix("gives it ") for each in does[1:])])
+        treebank = side.groups[0] if number > 1 else draft.pair[number]
+        if (its_side := companion.side_of(treebank)) is not None:
+            does.append(companion.sides[its_side].does.removeprefix("gives it "))
+    text = " and ".join(does)
     if draft.is_mixed:
         shown = counts[:, draft.pair[1]]
         always = "always" if shown[number] == shown.sum() else "nearly always"
@@ -196,17 +199,14 @@ def _shortened(condition: Condition) -> Condition:
 
 def _names(draft: FindingDraft, sides: Sequence[Side]) -> dict[str, list[str]]:
     names: dict[str, list[str]] = {"relations": [], "tags": [], "features": []}
-    for each, its_sides in (
-        (draft, sides),
-        *((other, other.sides) for other in draft.companions),
-    ):
+    for each in (draft, *draft.companions):
+        its_sides = sides if each is draft else each.sides
         for outcome in (outcome for side in its_sides for outcome in side.outcomes):
             for field, name in each.choice.names(outcome).items():
                 names[field].append(name)
-    for field, attribute in (
-        (("tags", "upos"), ("relations", "udeprel")) if draft.choice.kind in ("label", "tag") else ()
-    ):
-        names[field] += _usual_if_different(draft, sides, attribute)
+    if draft.choice.kind in ("label", "tag"):
+        names["tags"] += _usual_if_different(draft, sides, "upos")
+        names["relations"] += _usual_if_different(draft, sides, "udeprel")
     if draft.choice.lexical:  # such a dispute is always within a part of speech
         names["tags"] += [
             tag for each in draft.context if each.property == "word.upos" for tag in each.values
@@ -219,13 +219,13 @@ def _usual_if_different(draft: FindingDraft, sides: Sequence[Side], attribute: s
     usual = []
     for side in sides[:2]:
         counts = draft.sites.column(f"word.{attribute}", draft.own_cases(side)).counts()
-        usual += [value for value, count in counts.items() if count > sum(counts.values()) / 2]
+        usual += [value for value, words in counts.items() if words > sum(counts.values()) / 2]
     return usual if len(set(usual)) == 2 and BLANK not in usual else []
 
 
 def _about(language: Language, draft: FindingDraft, relations: Sequence[str]) -> list[str]:
     counts = language["udeprel"].take(draft.words).counts()
-    usual = [label for label, count in counts.items() if 2 * count >= len(draft.words) and label != BLANK]
+    usual = [label for label, words in counts.items() if words >= len(draft.words) / 2 and label != BLANK]
     named = [
         label
         for each in draft.context
@@ -235,58 +235,45 @@ def _about(language: Language, draft: FindingDraft, relations: Sequence[str]) ->
     return list(dict.fromkeys(map(base_relation, (*relations, *named, *usual))))
 
 
-def _identifier(
-    language: Language, draft: FindingDraft, names: dict[str, list[str]], forms: list[str], taken: set[str]
-) -> str:
+def _identifier(language: Language, draft: FindingDraft, commonest_word: str, taken: set[str]) -> str:
     """Made of what is disputed and on which part of speech, so that it outlasts edits and other treebanks.
 
     Where that is not enough, the smaller finding also names its commonest word.
     """
-    own_names = sorted(
-        {
-            name
-            for side in draft.sides[:2]
-            for outcome in side.outcomes[:1]
-            for name in draft.choice.names(outcome).values()
-        }
-    )
-    tag = next(iter(language["upos"].take(draft.words).counts()))
-    parts = [draft.choice.kind, *own_names, *([] if draft.choice.kind == "tag" else [tag])]
+    outcomes = [side.outcomes[0] for side in draft.sides[:2] if side.outcomes]
+    names = {name for outcome in outcomes for name in draft.choice.names(outcome).values()}
+    parts = [language.name, draft.choice.kind, *sorted(names)]
+    if draft.choice.kind != "tag":
+        commonest_tag = next(iter(language["upos"].take(draft.words).counts()))
+        parts.append(commonest_tag)
     if draft.convention:
-        parts.append(
-            hashlib.sha1(
-                repr((draft.convention.context, *sorted(draft.convention[1:]))).encode()
-            ).hexdigest()[:4]
-        )
-    endings = [[], [forms[0]], *([forms[0], str(number)] for number in range(2, len(taken) + 3))]
-    candidates = ("-".join([language.name, *parts, *ending]).replace(" ", "_") for ending in endings)
+        context, *ways = draft.convention
+        either_way_round = repr((context, *sorted(ways)))
+        parts.append(hashlib.sha1(either_way_round.encode()).hexdigest()[:HASH_DIGITS])
+    plain = "-".join(parts).replace(" ", "_")
+    with_word = f"{plain}-{commonest_word}".replace(" ", "_")
+    candidates = chain((plain, with_word), (f"{with_word}-{number}" for number in count(2)))
     return next(candidate for candidate in candidates if candidate not in taken)
 
 
 def _word_list(draft: FindingDraft, sides: Sequence[Side]) -> list[WordEntry]:
+    """The most frequent first."""
     if not draft.listed:
         return []
-    key, numbers = draft.choice.likenesses()[0], [draft.sides.index(side) for side in sides]
-    counts: list[dict[Any, int]] = []
-    for side in sides:
-        cases = draft.own_cases(side)
-        words, sizes = np.unique(
-            np.array([draft.sites.column(name, cases).codes for name in key]), axis=1, return_counts=True
-        )
-        values = [draft.sites.column(name, cases[:0]).values for name in key]
-        counts.append(
-            {
-                tuple(v[code] for v, code in zip(values, word, strict=True)): int(size)
-                for word, size in zip(words.T.tolist(), sizes, strict=True)
-            }
-        )
-    entries = [
-        WordEntry(
-            word[0], [_spelt(both[number]) for number in numbers], [each.get(word, 0) for each in counts]
-        )
-        for word, both in draft.listed.items()
-    ]
+    numbers = [draft.sides.index(side) for side in sides]
+    counts = [_count_words(draft, side) for side in sides]
+    entries = []
+    for word, outcomes in draft.listed.items():
+        values = [_spelt(outcomes[number]) for number in numbers]
+        entries.append(WordEntry(word[0], values, [of_side[word] for of_side in counts]))
     return sorted((entry for entry in entries if any(entry.counts)), key=lambda entry: -sum(entry.counts))
+
+
+def _count_words(draft: FindingDraft, side: Side) -> Counter[tuple[str, ...]]:
+    """How many cases a side has of each word, keyed as `FindingDraft.listed` is."""
+    cases = draft.own_cases(side)
+    key_columns = [draft.sites.column(name, cases).texts() for name in draft.choice.likenesses()[0]]
+    return Counter(zip(*key_columns, strict=True))
 
 
 def _spelt(outcome: str | tuple[str, ...]) -> str:

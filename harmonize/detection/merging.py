@@ -6,23 +6,18 @@ from harmonize.detection.drafts import FindingDraft
 from harmonize.detection.settings import ReportSettings
 from harmonize.treebank.arrays import Bools, Ints
 
-# Each of these kinds can cause the ones after it: a word that changes its head changes its label too.
-CAUSES_FIRST = ("tokenisation", "direction", "tag", "label", "attachment")
+# A kind can cause those of a higher rank: a word that changes its head changes its label too.
+# Tags and labels can cause each other, so there the larger finding comes first.
+CAUSAL_RANK = {"tokenisation": 0, "direction": 1, "tag": 2, "label": 2, "attachment": 3}
 
 
 def merge(drafts: list[FindingDraft], settings: ReportSettings) -> list[FindingDraft]:
     """Join the findings about the same words, and drop those that only follow from another."""
-    syntax = [draft for draft in drafts if draft.choice.kind in CAUSES_FIRST]
-    syntax.sort(
-        key=lambda draft: (
-            min(CAUSES_FIRST.index(draft.choice.kind), 2) + (draft.choice.kind == "attachment"),
-            -len(draft.words),
-        )
-    )
-    features = sorted(
-        (draft for draft in drafts if draft.choice.kind == "feature"), key=lambda draft: -len(draft.words)
-    )
-    others = [draft for draft in drafts if draft.choice.kind not in (*CAUSES_FIRST, "feature")]
+    largest_first = sorted(drafts, key=lambda draft: -len(draft.words))
+    syntax = [draft for draft in largest_first if draft.choice.kind in CAUSAL_RANK]
+    syntax.sort(key=lambda draft: CAUSAL_RANK[draft.choice.kind])
+    features = [draft for draft in largest_first if draft.choice.kind == "feature"]
+    others = [draft for draft in drafts if draft.choice.kind not in (*CAUSAL_RANK, "feature")]
     return [
         *_merge(syntax, settings, drop_parts=True),
         *_merge(features, settings, drop_parts=False),
@@ -34,9 +29,9 @@ def _merge(drafts: list[FindingDraft], settings: ReportSettings, *, drop_parts: 
     kept: list[FindingDraft] = []
     for draft in drafts:
         rivals = [other for other in kept if _same_camps(draft, other)]
-        twin = next((other for other in rivals if _same_words(draft, other, settings)), None)
-        if twin and twin.choice is not draft.choice and twin.choice.anchors == draft.choice.anchors:
-            twin.companions.append(draft)
+        host = next((other for other in rivals if _same_words(draft, other, settings)), None)
+        if host and host.choice is not draft.choice and host.choice.anchors == draft.choice.anchors:
+            host.companions.append(draft)
         elif not (drop_parts and _follows(draft, rivals, settings)):
             kept.append(draft)
     return kept
@@ -55,7 +50,7 @@ def _is_among(words: Ints, others: Ints) -> Bools:
 
 def _same_words(draft: FindingDraft, other: FindingDraft, settings: ReportSettings) -> bool:
     smaller, larger = sorted((draft.words, other.words), key=len)
-    enough = (1 + settings.same_words) / 2
+    enough = (1 + settings.same_words) / 2  # stricter, since one count will stand for both
     return len(smaller) >= enough * len(larger) and bool(_is_among(larger, smaller).mean() >= enough)
 
 
@@ -64,9 +59,9 @@ def _follows(draft: FindingDraft, causes: list[FindingDraft], settings: ReportSe
     cases = draft.own_cases(draft.sides[0], draft.pair[:1])
     involved = np.zeros(len(cases), bool)
     for cause in causes:
-        restructures = (
-            cause.choice.kind in ("tokenisation", "direction") and draft.choice.kind == "attachment"
-        )
-        for role in (*draft.choice.anchors, *(draft.sites.roles if restructures else ())):
+        roles = list(draft.choice.anchors)
+        if cause.choice.kind in ("tokenisation", "direction") and draft.choice.kind == "attachment":
+            roles += draft.sites.roles  # a word is attached elsewhere if its possible heads have changed
+        for role in roles:
             involved |= _is_among(draft.sites.rows(role, cases), cause.words)
     return bool(involved.mean() >= settings.same_words)

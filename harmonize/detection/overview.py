@@ -4,18 +4,20 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from harmonize.comparison.choices import KINDS
 from harmonize.detection.drafts import FindingDraft
 from harmonize.detection.language import Language
 from harmonize.treebank.table import Table
-from harmonize.treebank.ud_standard import BLANK
+from harmonize.treebank.ud_standard import BLANK, FIELDS
 
-DISPUTED_COLUMNS = ("any", "form", "lemma", "upos", "feats", "head", "deprel", "deps")
 FAULTS_NAMED = 3  # per treebank, to keep the note to a line or two; all are counted
 
 
 def shares_in_dispute(language: Language, drafts: Sequence[FindingDraft]) -> dict[str, dict[str, float]]:
     """For each treebank, the share of its words that some finding disputes: in each column, and in any."""
-    disputed = {column: np.zeros(len(language), bool) for column in DISPUTED_COLUMNS}
+    compared = {choice.column for stage in KINDS for choice in stage}
+    columns = ["any", *(name for name in FIELDS if name in compared)]
+    disputed = {column: np.zeros(len(language), bool) for column in columns}
     for draft in drafts:
         for each in (draft, *draft.companions):
             disputed[each.choice.column][each.words] = True

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from itertools import permutations
 
-from harmonize.comparison.choices import KIND_NAMES, KINDS
+from harmonize.comparison.choice import LexicalChoice
+from harmonize.comparison.choices import KINDS, kind_names
 from harmonize.comparison.corpus import Corpus
 from harmonize.comparison.disputes import Comparison
 from harmonize.comparison.sampling import even_sample
@@ -15,28 +16,23 @@ from harmonize.detection.settings import ReportSettings
 
 
 def find_drafts(
-    corpus: Corpus, settings: ReportSettings, kinds: Collection[str] = KIND_NAMES
+    corpus: Corpus, settings: ReportSettings, kinds: Collection[str] | None = None
 ) -> list[FindingDraft]:
     """The findings of some kinds, or of all, the largest first."""
     is_large = any(len(table) > settings.sample_words for table in corpus.tables)
-    sample = (
-        Corpus([even_sample(table, settings.sample_words) for table in corpus.tables]) if is_large else corpus
-    )
-    choices = [
-        choice
-        for stage in KINDS
-        for kind in stage
-        if kind.kind in kinds and kind.reported
-        for choice in kind.all_in(sample)
-    ]
+    sample = corpus
+    if is_large:
+        sample = Corpus([even_sample(table, settings.sample_words) for table in corpus.tables])
+    wanted = kind_names() if kinds is None else kinds
+    classes = [each for stage in KINDS for each in stage if each.reported and each.kind in wanted]
+    choices = [choice for each in classes for choice in each.all_in(sample)]
+    pairs = list(permutations(range(corpus.groups), 2))
     drafts = []
     for choice in choices:
         comparison = Comparison(choice, sample, settings)
         all_sites = choice.sites(corpus) if is_large else comparison.sites
-        verdicts = {
-            pair: comparison.like_cases.verdicts(*pair) for pair in permutations(range(corpus.groups), 2)
-        }
-        if getattr(choice, "reported_as_list", False):
+        verdicts = {pair: comparison.like_cases.verdicts(*pair) for pair in pairs}
+        if isinstance(choice, LexicalChoice) and choice.reported_as_list:
             drafts += find_lists(comparison, all_sites, verdicts, settings)
         else:
             drafts += ContextFinder(comparison, all_sites, settings).find(verdicts)

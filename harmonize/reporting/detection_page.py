@@ -1,6 +1,6 @@
 """The page of ``harmonize detect --html``. The template ``detect.html`` lays it out."""
 
-from harmonize.comparison.choices import KIND_NAMES
+from harmonize.comparison.choices import kind_names
 from harmonize.detection.mbd import MbdRow
 from harmonize.detection.result import Detection
 from harmonize.reporting import detection_tables
@@ -25,7 +25,7 @@ def detection_page(result: Detection) -> str:
         result=result,
         filters={
             "treebank": [treebank["name"] for treebank in result.treebanks],
-            "kind": [kind for kind in KIND_NAMES if kind in kinds],
+            "kind": [kind for kind in kind_names() if kind in kinds],
             "relation": sorted(relations),
         },
         tables=detection_tables,

@@ -25,4 +25,8 @@ KINDS: list[list[type[Choice[Any]]]] = [
     [LemmaChoice],
     [MirrorChoice, ExtraEdgeChoice],
 ]
-KIND_NAMES = tuple(dict.fromkeys(choice.kind for stage in KINDS for choice in stage))
+
+
+def kind_names() -> list[str]:
+    """As findings name them. Several classes can share one."""
+    return list(dict.fromkeys(choice.kind for stage in KINDS for choice in stage))

@@ -1,0 +1,181 @@
+"""Restate a dispute for a reader: in terms that hold in both treebanks, and as a linguist would."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from harmonize.comparison.attributes import LEXICAL
+from harmonize.comparison.contexts import separating_context
+from harmonize.comparison.controls import Rejected, controlled, holds_in_target
+from harmonize.comparison.disputes import Dispute
+from harmonize.comparison.sites import Condition, Context, Property, Sites
+from harmonize.detection.settings import ReportSettings
+from harmonize.treebank.arrays import Ints
+from harmonize.treebank.ud_standard import BLANK
+
+SAME_VALUES = 0.3  # two treebanks fill a column alike if their values overlap this much
+SAME_FORMS = 0.1  # less, since forms vary with the topic too
+MOST_TAGS = 2  # in a title; more say nothing about the kind of word
+MOST_LABELS = 2  # that can decide a word's case. A longer list only stands in for a kind of word
+
+
+def restated_parts(whole: Dispute, settings: ReportSettings) -> Iterator[Dispute]:
+    """The parts of a change without a context that pass the controls, each in its plainest terms."""
+    properties = _shared_properties(whole)
+    for part in _comparable_parts(whole, properties):
+        part = _plainly(_without_the_undisputed(part, properties, settings))
+        if part.confirmed.any():
+            yield part
+
+
+def old_outcomes(dispute: Dispute) -> list[Any]:
+    outcomes = dispute.sites.outcomes
+    return outcomes.by_frequency(outcomes.codes[dispute.members])
+
+
+def new_outcomes(dispute: Dispute) -> list[Any]:
+    return dispute.sites.outcomes.by_frequency(dispute.verdicts.expected[dispute.confirmed])
+
+
+def cases_in(sites: Sites, outcomes: list[Any], context: Context, group: int | None = None) -> Ints:
+    """The sites in a context that have one of some outcomes, in one group or in all."""
+    codes = [code for outcome in outcomes if (code := sites.outcomes.code(outcome)) >= 0]
+    cases = sites.with_outcome(sites.outcomes.marked(codes), group)
+    for condition in context:
+        cases = cases[sites.meet([condition], cases)]
+    return cases
+
+
+def final_context(dispute: Dispute) -> Context:
+    """Without the conditions, but for the word's tag, that leave out next to nothing."""
+    sites, context = dispute.sites, _without_the_outcome(dispute)
+    if len(context) < 2:
+        return context
+    outcomes = old_outcomes(dispute) + new_outcomes(dispute)
+    cases = np.concatenate(
+        [cases_in(sites, outcomes, (), group) for group in (dispute.source, dispute.target)]
+    )
+    met = {condition: sites.meet([condition], cases) for condition in context}
+    size = np.logical_and.reduce(list(met.values())).sum()
+    for condition in sorted(context, key=Condition.lists_words):  # a list of words is the last to go
+        others = [holds for other, holds in met.items() if other != condition]
+        is_tag = condition.property == "word.upos" and not condition.negated
+        if others and not is_tag:
+            size_without_it = np.logical_and.reduce(others).sum()
+            if size >= _all_but_all(dispute) * size_without_it:
+                del met[condition]
+    return tuple(met)
+
+
+def _all_but_all(dispute: Dispute) -> float:
+    """A share that leaves room for half of the exceptions that a pure context may have."""
+    return (1 + dispute.settings.purity) / 2
+
+
+def _without_the_outcome(dispute: Dispute) -> Context:
+    return tuple(each for each in dispute.context if each.property not in dispute.choice.shown_by)
+
+
+def _shared_properties(dispute: Dispute) -> list[Property]:
+    """Those whose columns both treebanks fill alike."""
+    choice, corpus = dispute.choice, dispute.sites.corpus
+
+    def is_shared(attribute: str) -> bool:
+        may_differ = attribute in (*LEXICAL, "xpos", "ending") or attribute.startswith("feats.")
+        least = SAME_FORMS if attribute == "form" else SAME_VALUES
+        return not may_differ or corpus.overlap(attribute, dispute.source, dispute.target) >= least
+
+    properties = choice.properties(corpus)
+    return [name for name in properties if name in choice.shown_by or is_shared(name.partition(".")[2])]
+
+
+def _comparable_parts(whole: Dispute, properties: list[Property]) -> list[Dispute]:
+    """The parts that pass the controls, in terms that hold for the target's own cases too.
+
+    A feature that the treebanks dispute as well would name other words on each side, so the search is
+    repeated without it. A part that can be described in no other way keeps its first context.
+    """
+    parts = []
+    for part in whole.pure_parts(properties):
+        try:
+            parts.append(controlled(part))
+        except Rejected:
+            continue
+    unshared = {name for part in parts for name in _unshared_properties(part) if name in properties}
+    if not unshared:
+        return parts
+    better = _comparable_parts(whole, [name for name in properties if name not in unshared])
+    described = [site for part in better for site in part.members.tolist()]
+    return better + [part for part in parts if np.isin(part.members, described).mean() < 1 / 2]
+
+
+def _unshared_properties(dispute: Dispute) -> Iterator[Property]:
+    """Those in its context that are annotation, and that many of the target's own cases have otherwise."""
+    choice = dispute.choice
+    for condition in dispute.context:
+        is_stand_in = choice.lexical and condition.on("udeprel") and len(condition.values) > MOST_LABELS
+        is_annotation = condition.on("upos", "lemma", "xpos") or ".feats." in condition.property
+        is_outcome = condition.property in choice.shown_by
+        if is_stand_in or (is_annotation and not is_outcome and not holds_in_target(condition, dispute)):
+            yield condition.property
+
+
+def _without_the_undisputed(
+    dispute: Dispute, properties: list[Property], settings: ReportSettings
+) -> Dispute:
+    """Narrow a context in which the source has the new outcome too, or the target the old one.
+
+    A few determiners tagged PRON are a matter of those words, and not of all that are labelled det.
+    """
+    sites, context, confirmed = dispute.sites, _without_the_outcome(dispute), dispute.confirmed_members
+    already_new = cases_in(sites, new_outcomes(dispute), context, dispute.source)
+    still_old = cases_in(sites, old_outcomes(dispute), context, dispute.target)
+    undisputed = np.concatenate((already_new, still_old))
+    disputed = sites.meet(context, np.concatenate((confirmed, dispute.witnesses))).sum()
+    if len(undisputed) <= (1 - settings.purity) * min(disputed, len(confirmed)):
+        return dispute
+    usable = [name for name in properties if name not in dispute.choice.shown_by]
+    conditions = separating_context(sites, confirmed, undisputed, dispute.choice.anchors[0], usable, settings)
+    part = dispute.within(*conditions)
+    return part if part.confirmed.sum() >= settings.same_words * len(confirmed) else dispute
+
+
+def _plainly(dispute: Dispute) -> Dispute:
+    """Prefer what a linguist would say: a closed list of words to an ending or XPOS, and always the tag."""
+    settings, role, confirmed = dispute.settings, dispute.choice.anchors[0], dispute.confirmed_members
+    if not len(confirmed):
+        return dispute
+
+    def commonest(property: Property, most: int) -> Condition | None:
+        """The fewest values that all but cover the confirmed sites, if they are few enough."""
+        counts = dispute.sites.column(property, confirmed).counts()
+        is_covered = np.cumsum(list(counts.values())) >= _all_but_all(dispute) * len(confirmed)
+        needed = int(is_covered.argmax()) + 1
+        if needed > most or BLANK in counts:
+            return None
+        return Condition(property, tuple(counts)[:needed])
+
+    def own_conditions() -> list[Condition]:
+        return [each for each in dispute.context if each.property.startswith(f"{role}.")]
+
+    for condition in own_conditions():  # "labelled mark" says more than "labelled mark, fixed or ccomp"
+        if condition.on("udeprel", "xpos") and not condition.negated:
+            usual = commonest(condition.property, len(condition.values))
+            dispute = dispute.within(usual) if usual else dispute
+    if any(each.lists_words() for each in own_conditions()):
+        return dispute
+
+    obscure = [each for each in own_conditions() if each.on("ending", "xpos") or each.negated]
+    most_words = settings.max_listed // 2 if obscure else settings.min_words
+    if words := commonest(f"{role}.form", most_words):
+        stand_ins = [each for each in obscure if each.on("ending", "xpos", *LEXICAL)]
+        context = tuple(each for each in dispute.context if each not in stand_ins)
+        dispute = replace(dispute, context=context).within(words)
+
+    tag = f"{role}.upos"
+    if tag not in dispute.choice.shown_by and (tags := commonest(tag, MOST_TAGS)):
+        tagged = dispute.within(tags)
+        dispute = dispute if tag in _unshared_properties(tagged) else tagged
+    return dispute
