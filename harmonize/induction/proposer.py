@@ -137,4 +137,20 @@ def _pure(dispute: Dispute) -> Dispute:
     confirmed, denied = dispute.confirmed.sum(), dispute.denied.sum()
     if not dispute.comparison.choice.lexical and denied > dispute.comparison.settings.avoided * confirmed:
         raise Rejected("the target annotates many of the like cases in another way")
+    if not dispute.comparison.choice.lexical and not mostly_paired(dispute) and _is_mixed_in_target(dispute):
+        raise Rejected("the target often annotates these words as the source does")
     return dispute
+
+
+def _is_mixed_in_target(dispute: Dispute) -> bool:
+    """Whether the target often keeps the old outcome, by whichever likeness the members are matched.
+
+    Only clear cells give verdicts, and where the target tosses a coin some small cells are clear by chance.
+    """
+    like_cases = dispute.comparison.like_cases
+    shares = []
+    for entries in like_cases.of_site[:, dispute.members]:
+        kept, total = like_cases.entries.counts[entries, TARGET], like_cases.entries.totals[entries, TARGET]
+        if 2 * np.count_nonzero(total) >= len(total):
+            shares.append((kept[total > 0] / total[total > 0]).mean())
+    return bool(min(shares, default=0) > dispute.comparison.settings.avoided)
