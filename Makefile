@@ -6,17 +6,15 @@ BIN := $(VENV)/bin
 DATA := $(if $(UD),--data "$(UD)")
 # build/ is ours, so a run may replace one with other settings there.
 STORE := -o build/results --force
-NORTH := experiments/sample/UD_Synthetic-North
-SOUTH := experiments/sample/UD_Synthetic-South
 
 .PHONY: demo test lint wheel experiments results tables measure parsers bench
 
 demo: $(VENV)/installed
-	$(BIN)/harmonize detect $(NORTH) $(SOUTH) --html build/demo/report.html
-	$(BIN)/harmonize suggest $(NORTH) $(SOUTH) -o build/demo/rules.yaml
-	$(BIN)/harmonize convert --rules build/demo/rules.yaml $(NORTH) -o build/demo/UD_Synthetic-North
+	$(BIN)/harmonize detect experiments/language --html build/demo/report.html
+	$(BIN)/harmonize unify experiments/language -o build/demo/unified
 	$(BIN)/harmonize experiment demo --parser fast --html build/demo/experiment.html
 	@echo "Open $(CURDIR)/build/demo/report.html"
+	@echo "Review the repairs: $(BIN)/harmonize review build/demo/unified"
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest

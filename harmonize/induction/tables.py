@@ -29,7 +29,7 @@ def table_proposals(
         Row(word.members, word.witness)
         for words in lists.values()
         for word in words
-        if _is_sure(word, comparison, trusted)
+        if _is_sure(word, comparison, trusted) and not _has_another_use(word, comparison)
     ]
     if rows and isinstance(choice, FieldChoice):
         rows = _by_lemma_where_safe(rows, comparison, verdicts)
@@ -59,6 +59,17 @@ def _is_sure(word: ListedWord, comparison: Comparison, trusted: Bools) -> bool:
     # A form that has one value of a feature here and another there may well be ambiguous.
     may_be_ambiguous = comparison.choice.kind == "feature" and new != BLANK
     return word.witnesses >= WITNESSES and (word.evidence >= CHANCE_WORD or not may_be_ambiguous)
+
+
+def _has_another_use(word: ListedWord, comparison: Comparison) -> bool:
+    """A row changes every use of its form. In some, such as under one label, the target may agree with us."""
+    like_cases, settings = comparison.like_cases, comparison.settings
+    likenesses = comparison.choice.likenesses()
+    narrower = [number for number, each in enumerate(likenesses) if set(each) > set(likenesses[0])]
+    entries = like_cases.of_site[np.ix_(narrower, word.members)]  # a row for each of those likenesses
+    agreeing, total = like_cases.entries.counts[entries, TARGET], like_cases.entries.totals[entries, TARGET]
+    is_confirmed = ((agreeing >= settings.min_sites) & (agreeing >= settings.purity * total)).any(axis=0)
+    return bool(is_confirmed.mean() > 1 - settings.purity)
 
 
 def _what_changes(sites: Sites, rows: list[Row]) -> str:

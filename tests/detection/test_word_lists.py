@@ -115,3 +115,11 @@ def test_one_word_of_the_target_does_not_overrule_the_source():
     source, target = pair(lemmatised({stem: stem for stem in STEMS}), target)
     lemmas = dict(cells(repaired(source, target), "form", "lemma"))
     assert {stem: lemmas[stem] for stem in STEMS} == suppletive | {rare: rare}
+
+
+def test_a_table_spares_a_use_that_is_rare_in_the_target_and_common_in_the_source():
+    conjunct = and_then("left PART 2 conj")
+    source = lemmatised({"left": "left"}, 30) | {conjunct: 30}
+    target = lemmatised({"left": "leave"}, 120) | {conjunct: 8}
+    words = cells(repaired(*pair(source, target)), "lemma", "deprel")
+    assert {lemma for lemma, label in words if label == "conj"} == {"left"}

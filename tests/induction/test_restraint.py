@@ -100,7 +100,6 @@ def test_an_arc_is_not_reversed_if_nothing_tells_the_new_heads_label():
     assert "no single edit" in result.findings[0]["reason"]
 
 
-@pytest.mark.xfail(reason="small cells that agree by chance confirm the change, and mixed ones say nothing")
 def test_a_target_that_has_both_ways_at_random_is_not_followed():
     plain, subtyped = (and_then("in ADP 5 case", f"{{noun}} NOUN 2 {label}") for label in ("obl", "obl:arg"))
     assert_becomes({plain: 100}, {subtyped: 65, plain: 35}, {plain: 100})
