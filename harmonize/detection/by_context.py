@@ -1,6 +1,5 @@
 """Findings that a context describes: one for each disagreement, however many treebanks take part."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -79,7 +78,8 @@ class ContextFinder:
 
     def _record(self, dispute: Dispute) -> None:
         """Make a draft of the dispute, if its context shows the contrast and no other draft has its sites."""
-        old, new, context = old_outcomes(dispute), new_outcomes(dispute), final_context(dispute)
+        context = final_context(dispute)
+        old, new = self._avoided_outcomes(dispute, context), new_outcomes(dispute)
         ours = cases_in(dispute.sites, old, context, dispute.source)
         theirs = cases_in(dispute.sites, new, context, dispute.target)
         witnesses_inside = np.isin(dispute.witnesses, theirs).sum()
@@ -97,23 +97,20 @@ class ContextFinder:
         disputed = (ours, theirs) if their_side.in_dispute else (ours,)
         claimed_share = max((self._claimed_by[cases] != UNCLAIMED).mean() for cases in disputed)
         if claimed_share < 1 - self.settings.same_words:
-            self._keep(draft)
+            self.drafts.append(draft)
+            self._claim(len(self.drafts) - 1)
 
-    def _keep(self, draft: FindingDraft) -> None:
-        """A further list of words with the same two outcomes makes an earlier finding's list longer."""
-        for number, earlier in enumerate(self.drafts):
-            same_ways = [side.outcomes for side in earlier.sides] == [side.outcomes for side in draft.sides]
-            context = _with_both_lists(earlier.context, draft.context)
-            if context and earlier.pair == draft.pair and same_ways:
-                sides = [self._side(side.outcomes, context) for side in earlier.sides]
-                sides[1].in_dispute = earlier.sides[1].in_dispute
-                joined = replace(earlier, context=context, sides=sides)
-                if joined.take_sides(self.settings):
-                    self.drafts[number] = joined
-                    self._claim(number)
-                    return
-        self.drafts.append(draft)
-        self._claim(len(self.drafts) - 1)
+    def _avoided_outcomes(self, dispute: Dispute, context: Context) -> list[Any]:
+        """The old outcomes, less those that the target has too: it may leave out only the indicative."""
+        sites, groups = dispute.sites, [dispute.source, dispute.target]
+        commonest, *others = old_outcomes(dispute)
+        avoided = [commonest]
+        for outcome in others:
+            counts = sites.per_group(cases_in(sites, [outcome], context))[groups]
+            here, there = counts / np.diff(sites.bounds)[groups]
+            if there <= self.settings.avoided * here:
+                avoided.append(outcome)
+        return avoided
 
     def _correspond(self, dispute: Dispute, theirs: Ints) -> bool:
         """Whether the target's cases are in dispute too: the source has the old outcome for their like."""
@@ -133,16 +130,3 @@ class ContextFinder:
 
     def _side(self, outcomes: list[Any], context: Context) -> Side:
         return Side(self.choice.describe(outcomes), outcomes, cases_in(self.all_sites, outcomes, context))
-
-
-def _with_both_lists(first: Context, second: Context) -> Context:
-    """Two contexts as one, if all that they differ in is the words that they list. Otherwise empty."""
-    only_first = [each for each in first if each not in second]
-    only_second = [each for each in second if each not in first]
-    if len(only_first) != 1 or len(only_second) != 1:
-        return ()
-    ours, theirs = only_first[0], only_second[0]
-    if ours.property != theirs.property or not (ours.lists_words() and theirs.lists_words()):
-        return ()
-    both = replace(ours, values=tuple(dict.fromkeys(ours.values + theirs.values)))
-    return tuple(both if each == ours else each for each in first)

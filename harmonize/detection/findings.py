@@ -178,11 +178,11 @@ def _context(draft: FindingDraft) -> str:
 
 def _is_a_small_part(draft: FindingDraft) -> bool:
     """Whether most words in the context have some other outcome, so that a title must name the variants'."""
-    sites, group = draft.sites, draft.pair[0]
-    if draft.choice.kind == "feature" or draft.choice.anchors != ("word",):
+    sites, pair = draft.sites, list(draft.pair)
+    if draft.choice.anchors != ("word",):
         return False
-    in_context = sites.meet(draft.context, sites.in_group(group)).sum()
-    return bool(2 * draft.counts[:, group].sum() < in_context)
+    in_context = np.array([sites.meet(draft.context, sites.in_group(group)).sum() for group in pair])
+    return bool((2 * draft.counts[:, pair].sum(axis=0) < in_context).any())
 
 
 def _shortened(condition: Condition) -> Condition:

@@ -11,6 +11,7 @@ from harmonize.comparison.sampling import even_sample
 from harmonize.detection.by_context import ContextFinder
 from harmonize.detection.by_list import find_lists
 from harmonize.detection.drafts import FindingDraft
+from harmonize.detection.joining import joined
 from harmonize.detection.merging import merge
 from harmonize.detection.settings import ReportSettings
 
@@ -35,5 +36,5 @@ def find_drafts(
         if isinstance(choice, LexicalChoice) and choice.reported_as_list:
             drafts += find_lists(comparison, all_sites, verdicts, settings)
         else:
-            drafts += ContextFinder(comparison, all_sites, settings).find(verdicts)
+            drafts += joined(ContextFinder(comparison, all_sites, settings).find(verdicts), settings)
     return sorted(merge(drafts, settings), key=lambda draft: -len(draft.words))

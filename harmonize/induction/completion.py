@@ -99,5 +99,7 @@ def _features_of_the_new_tag(dispute: Dispute, tag: str) -> Iterator[tuple[str, 
         holds_for_all = same_words or tagged.get(value, 0) >= purity * len(all_with_the_tag)
         is_varied_here = value in ours and len(ours.keys() - {BLANK}) > 1
         inflects = value != BLANK and (is_varied_here or not holds_for_all)
-        if is_shared and list(ours) != [value] and not inflects:
+        # A few cases lack a rare feature, such as a clitic, by chance.
+        is_just_rare = value == BLANK and 2 * ours.get(BLANK, 0) > len(dispute.members) and len(tagged) > 1
+        if is_shared and list(ours) != [value] and not inflects and not is_just_rare:
             yield f"feats.{name}", value

@@ -18,6 +18,7 @@ from harmonize.induction.completion import complete
 from harmonize.induction.exceptions import without_exceptions
 from harmonize.induction.independence import standing_alone
 from harmonize.induction.proposals import SOURCE, TARGET, Proposal, Refusal
+from harmonize.induction.purity import pure_enough
 from harmonize.induction.simplifying import simplified
 from harmonize.induction.tables import table_proposals
 from harmonize.treebank.arrays import Bools, Ints
@@ -78,7 +79,7 @@ class Proposer:
                 if choice.needs_twins and not mostly_paired(part):
                     continue
                 try:
-                    yield _pure(without_exceptions(simplified(controlled(part), whole)))
+                    yield pure_enough(without_exceptions(simplified(controlled(part), whole)))
                 except Rejected as rejection:
                     self.refusals.append(Refusal(choice.column, sites.words[part.members], str(rejection)))
 
@@ -130,27 +131,3 @@ def _is_a_word_list(dispute: Dispute) -> bool:
     others = [each for each in conditions if each not in lists and each.property not in choice.shown_by]
     names_words = any(not each.negated for each in lists)
     return choice.lexical and names_words and (choice.kind == "lemma" or not others)
-
-
-def _pure(dispute: Dispute) -> Dispute:
-    """The search weighs rare words up. A maintainer counts every edit alike, so both must come out well."""
-    confirmed, denied = dispute.confirmed.sum(), dispute.denied.sum()
-    if not dispute.comparison.choice.lexical and denied > dispute.comparison.settings.avoided * confirmed:
-        raise Rejected("the target annotates many of the like cases in another way")
-    if not dispute.comparison.choice.lexical and not mostly_paired(dispute) and _is_mixed_in_target(dispute):
-        raise Rejected("the target often annotates these words as the source does")
-    return dispute
-
-
-def _is_mixed_in_target(dispute: Dispute) -> bool:
-    """Whether the target often keeps the old outcome, by whichever likeness the members are matched.
-
-    Only clear cells give verdicts, and where the target tosses a coin some small cells are clear by chance.
-    """
-    like_cases = dispute.comparison.like_cases
-    shares = []
-    for entries in like_cases.of_site[:, dispute.members]:
-        kept, total = like_cases.entries.counts[entries, TARGET], like_cases.entries.totals[entries, TARGET]
-        if 2 * np.count_nonzero(total) >= len(total):
-            shares.append((kept[total > 0] / total[total > 0]).mean())
-    return bool(min(shares, default=0) > dispute.comparison.settings.avoided)

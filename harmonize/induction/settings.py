@@ -13,6 +13,10 @@ class RepairSettings(Settings):
     """Over all the stages, where treebanks vote. A later stage's repair can uncover an earlier one's."""
     stray: float = 0.2
     """The share of a rule's edits that may differ from the sites that were judged."""
+    uniform: float = 0.85
+    """The target treats some words alike if it gives this share of their like cases one outcome."""
+    divided_evidence: float = 150
+    """The least G statistic where it does not. Its mix of constructions may then be another than ours."""
     invalid: float = 0.5
     """A rule is dropped if more of its matches than this would break validity: it is half a repair."""
     max_rules: int | None = None

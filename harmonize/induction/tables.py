@@ -29,7 +29,9 @@ def table_proposals(
         Row(word.members, word.witness)
         for words in lists.values()
         for word in words
-        if _is_sure(word, comparison, trusted) and not _has_another_use(word, comparison)
+        if _is_sure(word, comparison, trusted)
+        and not _has_another_use(word, comparison)
+        and not _is_another_verb_form(word, comparison)
     ]
     if rows and isinstance(choice, FieldChoice):
         rows = _by_lemma_where_safe(rows, comparison, verdicts)
@@ -66,10 +68,21 @@ def _has_another_use(word: ListedWord, comparison: Comparison) -> bool:
     like_cases, settings = comparison.like_cases, comparison.settings
     likenesses = comparison.choice.likenesses()
     narrower = [number for number, each in enumerate(likenesses) if set(each) > set(likenesses[0])]
-    entries = like_cases.of_site[np.ix_(narrower, word.members)]  # a row for each of those likenesses
+    entries = like_cases.of_site[:, word.members][narrower]  # a row for each of those likenesses
     agreeing, total = like_cases.entries.counts[entries, TARGET], like_cases.entries.totals[entries, TARGET]
     is_confirmed = ((agreeing >= settings.min_sites) & (agreeing >= settings.purity * total)).any(axis=0)
     return bool(is_confirmed.mean() > 1 - settings.purity)
+
+
+def _is_another_verb_form(word: ListedWord, comparison: Comparison) -> bool:
+    """A past tense can be spelt like a participle. Their features have nothing to do with each other."""
+    sites, verb_form = comparison.sites, "word.feats.VerbForm"
+    if comparison.choice.kind != "feature" or verb_form in comparison.choice.shown_by:
+        return False
+    ours, theirs = sites.column(verb_form, word.members), sites.column(verb_form, np.array([word.witness]))[0]
+    is_finite = theirs == "Fin"  # treebanks name the non-finite forms in many ways, but agree on this
+    differs = ours.test(lambda value: value != BLANK and (value == "Fin") != is_finite)
+    return theirs != BLANK and bool(differs.mean() > 1 / 2)
 
 
 def _what_changes(sites: Sites, rows: list[Row]) -> str:

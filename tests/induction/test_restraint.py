@@ -1,7 +1,5 @@
 """Rules that are easy to learn and wrong. Most sources also have words that must change."""
 
-import pytest
-
 import harmonize
 from tests.comparison.planted import and_then, pair, repaired, treebank
 from tests.helpers import cells

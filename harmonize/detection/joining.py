@@ -1,0 +1,75 @@
+"""One convention can come out as several drafts, each for some of the words. Join them into one list."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from harmonize.comparison.sites import Condition, Context
+from harmonize.detection.drafts import FindingDraft, Side
+from harmonize.detection.restating import cases_in
+from harmonize.detection.settings import ReportSettings
+
+
+def joined(drafts: list[FindingDraft], settings: ReportSettings) -> list[FindingDraft]:
+    """The drafts are those of one choice."""
+    kept: list[FindingDraft] = []
+    for draft in drafts:
+        for number, earlier in enumerate(kept):
+            if both := _as_one(earlier, draft, settings):
+                kept[number] = both
+                break
+        else:
+            kept.append(draft)
+    return kept
+
+
+def _as_one(first: FindingDraft, second: FindingDraft, settings: ReportSettings) -> FindingDraft | None:
+    """They must split the same treebanks, and one treebank must do the same in both."""
+    if first.pair != second.pair or first.sides[2:] or second.sides[2:]:
+        return None
+    ways = [(ours.outcomes, theirs.outcomes) for ours, theirs in zip(first.sides, second.sides, strict=True)]
+    same = [ours == theirs for ours, theirs in ways]
+    # A feature's values differ from word to word. Another tag or label is another disagreement.
+    if not (any(same) if first.choice.lexical else all(same)):
+        return None
+    context = _with_both_lists(first.context, second.context) or _as_a_list(first, second, settings)
+    if not context:
+        return None
+    sides = [_side(first, list(dict.fromkeys(ours + theirs)), context) for ours, theirs in ways]
+    sides[1].in_dispute = first.sides[1].in_dispute or second.sides[1].in_dispute
+    both = replace(first, context=context, sides=sides)
+    if not both.take_sides(settings) or both.is_mixed:
+        return None
+    words = np.union1d(first.words, second.words)
+    shared = len(np.intersect1d(words, both.words))
+    return both if shared >= settings.same_words * max(len(words), len(both.words)) else None
+
+
+def _side(draft: FindingDraft, outcomes: list[Any], context: Context) -> Side:
+    return Side(draft.choice.describe(outcomes), outcomes, cases_in(draft.sites, outcomes, context))
+
+
+def _with_both_lists(first: Context, second: Context) -> Context:
+    """Two contexts as one, if all that they differ in is the words that they list. Otherwise empty."""
+    only_first = [each for each in first if each not in second]
+    only_second = [each for each in second if each not in first]
+    if len(only_first) != 1 or len(only_second) != 1:
+        return ()
+    ours, theirs = only_first[0], only_second[0]
+    if ours.property != theirs.property or not (ours.lists_words() and theirs.lists_words()):
+        return ()
+    both = replace(ours, values=tuple(dict.fromkeys(ours.values + theirs.values)))
+    return tuple(both if each == ours else each for each in first)
+
+
+def _as_a_list(first: FindingDraft, second: FindingDraft, settings: ReportSettings) -> Context:
+    """The tag and the forms of two drafts about a feature of a closed class of words. Otherwise empty."""
+    tags = [each for each in first.context if each.property == "word.upos" and each in second.context]
+    if not first.choice.lexical or not tags:
+        return ()
+    cases = np.concatenate((first.disputed_sites, second.disputed_sites))
+    counts = first.sites.column("word.form", cases).counts()
+    forms = tuple(counts)[: 2 * settings.max_listed]
+    is_closed = sum(counts[form] for form in forms) >= (1 + settings.purity) / 2 * len(cases)
+    return (*tags, Condition("word.form", forms)) if is_closed else ()
