@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 
+import numpy as np
+
 from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.patterns import PatternDraft
 from harmonize.comparison.sites import Condition

@@ -26,9 +26,10 @@ def joined(drafts: list[FindingDraft], settings: ReportSettings) -> list[Finding
 
 def _as_one(first: FindingDraft, second: FindingDraft, settings: ReportSettings) -> FindingDraft | None:
     """They must split the same treebanks, and one treebank must do the same in both."""
-    if first.pair != second.pair or first.sides[2:] or second.sides[2:]:
+    if set(first.pair) != set(second.pair) or first.sides[2:] or second.sides[2:]:
         return None
-    ways = [(ours.outcomes, theirs.outcomes) for ours, theirs in zip(first.sides, second.sides, strict=True)]
+    counterparts = second.sides if first.pair == second.pair else second.sides[::-1]
+    ways = [(ours.outcomes, theirs.outcomes) for ours, theirs in zip(first.sides, counterparts, strict=True)]
     same = [ours == theirs for ours, theirs in ways]
     # A feature's values differ from word to word. Another tag or label is another disagreement.
     if not (any(same) if first.choice.lexical else all(same)):
@@ -37,7 +38,7 @@ def _as_one(first: FindingDraft, second: FindingDraft, settings: ReportSettings)
     if not context:
         return None
     sides = [_side(first, list(dict.fromkeys(ours + theirs)), context) for ours, theirs in ways]
-    sides[1].in_dispute = first.sides[1].in_dispute or second.sides[1].in_dispute
+    sides[1].in_dispute = first.sides[1].in_dispute or counterparts[1].in_dispute
     both = replace(first, context=context, sides=sides)
     if not both.take_sides(settings) or both.is_mixed:
         return None

@@ -114,6 +114,11 @@ def read_record(path: Path) -> UnifiedLanguage:
     return record
 
 
+def earlier_record(plan: UnifiedLanguage, folder: Path) -> UnifiedLanguage | None:
+    path = record_path(folder, plan.language)
+    return read_record(path) if RECORD.matches(path) else None
+
+
 def checksum(files: list[Path], note: str = "") -> str:
     """Of some files' contents. One that is missing counts as empty."""
     value = zlib.crc32(note.encode())

@@ -25,10 +25,12 @@ from harmonize.induction.unified import (
     UnifiedLanguage,
     UnifiedTreebank,
     checksum,
+    earlier_record,
     read_record,
     record_path,
 )
-from harmonize.induction.voting import NOBODY, Decision
+from harmonize.induction.user_choices import settle_choices
+from harmonize.induction.voting import Decision
 from harmonize.outputs import LEARNED_RULES, Output, check_outputs, write_file
 from harmonize.processes import as_they_finish
 from harmonize.rewriting.checks import VALIDATOR
@@ -40,7 +42,6 @@ from harmonize.treebank.reader import STDIN
 from harmonize.treebank.sources import Source
 from harmonize.yamledit import Stored
 
-AUTOMATIC = "auto"  # in place of a treebank, as a user's choice: forget the earlier choice
 UNSEEN = "it shows only with the test files, or after the last repairs"
 
 
@@ -70,7 +71,7 @@ def unify(
     plans = [_plan(name, group, several(to), only_valid) for name, group in groups.items()]
     inputs = [Path(source) for plan in plans for each in plan.treebanks for source in each.sources]
     check_outputs([output for plan in plans for output in _outputs(plan, folder)], inputs, force=force)
-    _settle_choices(plans, choose or {}, folder)
+    settle_choices(plans, choose or {}, folder)
 
     def size(plan: UnifiedLanguage) -> int:
         return sum(Path(source).stat().st_size for each in plan.treebanks for source in each.sources)
@@ -127,31 +128,6 @@ def _outputs(plan: UnifiedLanguage, folder: Path) -> list[Output]:
     return outputs
 
 
-def _earlier(plan: UnifiedLanguage, folder: Path) -> UnifiedLanguage | None:
-    path = record_path(folder, plan.language)
-    return read_record(path) if RECORD.matches(path) else None
-
-
-def _settle_choices(plans: Sequence[UnifiedLanguage], choose: Mapping[str, str], folder: Path) -> None:
-    """Give each plan the choices of earlier runs, and the new ones that are about its findings."""
-    owners: dict[str, tuple[UnifiedLanguage, list[str]]] = {}  # by a finding's id; with the possible choices
-    for plan in plans:
-        if earlier := _earlier(plan, folder):
-            plan.choices = dict(earlier.choices)
-            owners |= {key: (plan, []) for key in earlier.choices}
-            for finding in (decision.finding for decision in earlier.decisions):
-                owners[finding.id] = plan, [name for each in finding.variants for name in each.treebanks]
-    if choose and not owners:
-        raise HarmonizeError("has no decisions to choose among yet; run unify without a choice first", folder)
-    require_known(choose, owners, "finding")
-    for key, name in choose.items():
-        plan, names = owners[key]
-        require_known([name], [*names, NOBODY, AUTOMATIC], f"choice for {key}:")
-        plan.choices = {
-            other: value for other, value in (plan.choices | {key: name}).items() if value != AUTOMATIC
-        }
-
-
 def _finish_language(plan: UnifiedLanguage, folder: Path, jobs: int) -> UnifiedLanguage:
     """Do what an earlier run has not done. The record is written last, so it vouches for all the rest."""
     settings = RepairSettings(only_valid=plan.only_valid)
@@ -160,7 +136,7 @@ def _finish_language(plan: UnifiedLanguage, folder: Path, jobs: int) -> UnifiedL
     plan.learned, plan.settings = checksum(inputs, repr(asked)), asdict(settings)
     outputs = [folder / path for each in plan.treebanks for path in (each.rule_file, *each.files)]
 
-    record = _earlier(plan, folder)
+    record = earlier_record(plan, folder)
     has_rules = all((folder / each.rule_file).is_file() for each in plan.treebanks)
     if not record or record.learned != plan.learned or not has_rules:
         record = plan

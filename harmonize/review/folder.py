@@ -4,13 +4,11 @@ A choice of variant is saved into the language's record at once. Learning the ru
 so that waits for `update`, or for the next run of `unify`.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from harmonize.errors import HarmonizeError
-from harmonize.induction.decisions import kept_rules
 from harmonize.induction.unified import (
     REPORT,
     Unification,
@@ -28,7 +26,6 @@ from harmonize.review.rule_file import NOTHING_TO_UNDO, require_writable
 from harmonize.review.session import Review
 from harmonize.review.target import read_targets
 from harmonize.treebank.naming import Treebank
-from harmonize.yamledit import Stored
 
 OPEN_TREEBANKS = 4  # kept in memory, each with its steps to undo
 
@@ -100,11 +97,6 @@ class LanguageReview:
 
     def update(self) -> str:
         """Learn again if a choice is new, convert, and write the report."""
-        if contrary := ", ".join(self._contrary_rules()):
-            raise HarmonizeError(
-                f"You have reviewed or edited rules that go against your choices: {contrary}. "
-                "Learning again would keep them, so reject or clear them first."
-            )
         check_outputs([(self.folder / REPORT, PAGE)])
         unify_again(self.folder, self.record.language, {})
         write_file(self.folder / REPORT, unification_page(Unification.load(self.folder)))
@@ -116,23 +108,6 @@ class LanguageReview:
         record.choices = {key: name for key, name in (record.choices | {finding: choice}).items() if name}
         record.save(self.folder)
         self.refresh()
-
-    def _contrary_rules(self) -> Iterator[str]:
-        """Those that would go on moving a treebank which a new choice leaves as it is."""
-        for member in self.record.treebanks:
-            repairing = {
-                name
-                for row in self.rows()
-                if row.is_pending and row.chosen
-                if not row.chosen.variant or member.name in row.chosen.variant.treebanks
-                for repair in row.applied.repairs
-                if repair["treebank"] == member.name
-                for name in repair["rules"]
-            }
-            path = self.folder / member.rule_file
-            for rule in kept_rules(Stored.read(path).text, path) if repairing and path.is_file() else ():
-                if rule.enabled and rule.name in repairing:
-                    yield f"{rule.name} of {member.name}"
 
 
 class FolderReview:

@@ -129,3 +129,13 @@ def test_several_targets_vote_with_the_source():
     converted = harmonize.convert(source, both).output
     assert "PronType=Art" in converted
     assert "\tobl\t" in converted
+
+
+def test_a_choice_against_an_accepted_rule_is_refused_before_two_treebanks_trade_ways():
+    harmonize.unify([NORTH, SOUTH], "out")
+    harmonize.unify([NORTH, SOUTH], "out", choose={OBL: "Synthetic-South"})
+    rules = Path("out/rules/Synthetic-North.yaml")
+    name = "  - name: relabel-nmod-as-obl-VERB\n"
+    rules.write_text(rules.read_text().replace(name, f"{name}    accepted: true\n"))
+    with pytest.raises(HarmonizeError, match="relabel-nmod-as-obl-VERB of Synthetic-North"):
+        harmonize.unify([NORTH, SOUTH], "out", choose={OBL: "Synthetic-North"})

@@ -149,6 +149,14 @@ def _with_a_typical_witness(sites: Sites, row: Row) -> Row:
     return row._replace(witness=int(cases[merit.argmax()]))
 
 
+def _cell(sites: Sites, row: Row, field: str, word: int) -> str:
+    """That of one of the target's words. If only the source has lemmas, the form stands for one."""
+    corpus = sites.corpus
+    has_a_lemma = corpus["lemma"][sites.words[row.members[0]]] != BLANK
+    loses_it = field == "lemma" and has_a_lemma and corpus[field][word] == BLANK
+    return corpus["form" if loses_it else field][word]
+
+
 def _split_table(sites: Sites, rows: list[Row], shape: _Shape) -> TableRepair:
     """The first part that attaches outside keeps the word's arc and dependents."""
     main = shape.heads.index(_OUTSIDE)
@@ -165,7 +173,7 @@ def _split_table(sites: Sites, rows: list[Row], shape: _Shape) -> TableRepair:
     for row in rows:
         words = dict(zip(names, _rows(sites, row.witness).tolist(), strict=True))
         surface = sites.own[SURFACE][row.witness]
-        lines.append([surface, *(sites.corpus[field][words[name]] for name, field in fields)])
+        lines.append([surface, *(_cell(sites, row, field, words[name]) for name, field in fields)])
     heads = {
         name: {"head": {"copy": "word"} if head == _OUTSIDE else names[head]}
         for name, head in zip(names, shape.heads, strict=True)
@@ -200,7 +208,7 @@ def _merge_table(sites: Sites, rows: list[Row], shape: _Shape) -> TableRepair:
     lines = [
         [
             *sites.outcome_of(row.members[0]),
-            *(sites.corpus[field][sites.words[row.witness]] for field in _CELLS),
+            *(_cell(sites, row, field, sites.words[row.witness]) for field in _CELLS),
         ]
         for row in rows
     ]

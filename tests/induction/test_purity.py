@@ -1,0 +1,50 @@
+"""Rules and table rows that the evidence allows, and that would still be wrong for many of their words."""
+
+import harmonize
+from tests.comparison.planted import VOCABULARY, and_then, findings, pair, repaired
+from tests.helpers import cells
+
+
+def test_a_retagged_word_keeps_a_rare_feature_that_the_target_allows():
+    plain, with_clitic = "{prep} PART 2 advmod", "{rare} PART 2 advmod feats=Clitic=Yes"
+    source = {and_then(plain): 100, and_then(with_clitic): 5}
+    target = {and_then("{prep} ADV 2 advmod"): 100, and_then("{other} ADV 2 advmod feats=Clitic=Yes"): 5}
+    source_text, target_text = pair(source, target)
+    assert repaired(source_text, target_text).count("Clitic=Yes") == 5
+
+
+def test_a_table_does_not_take_a_past_tense_for_the_participle_that_it_is_spelt_like():
+    def verbs(feats):
+        return {and_then(f"{form} VERB 2 conj feats={feats}"): 12 for form in VOCABULARY["adv"][:3]}
+
+    finite = {and_then("{stem} VERB 2 conj feats=Mood=Ind|VerbForm=Fin"): 300}
+    source, target = pair(verbs("Mood=Ind|VerbForm=Fin") | finite, verbs("VerbForm=Part") | finite)
+    rules = harmonize.suggest(source, target).summary
+    assert not [rule for rule in rules if rule["rule"].startswith("Mood-by")]
+
+
+def test_the_parts_of_a_split_word_keep_a_lemma_where_the_target_has_none():
+    split = and_then("gim VERB 2 conj misc=SpaceAfter=No lemma=_", "me PRON 4 obj lemma=_")
+    words = cells(repaired(*pair({and_then("gimme VERB 2 conj"): 60}, {split: 45})), "form", "lemma")
+    assert ("gim", "gim") in words
+
+
+def test_two_values_for_one_make_one_finding():
+    def determiners(first, second):
+        return {
+            and_then(f"{form} DET 3 det feats=PronType={value}"): 30
+            for forms, value in ((VOCABULARY["adv"][:3], first), (VOCABULARY["adv"][3:6], second))
+            for form in forms
+        }
+
+    (finding,) = findings(*pair(determiners("Art", "Art"), determiners("Ind", "Dem"), ordinary={}))
+    assert finding.words == 360
+
+
+def test_a_finding_lists_only_the_values_that_the_other_treebank_lacks():
+    def verbs(indicative):
+        plain, command = (and_then(f"{{{kind}}} VERB 2 conj feats=%s") for kind in ("stem", "adv"))
+        return {plain % indicative: 300, command % "Mood=Imp": 12}
+
+    (finding,) = findings(*pair(verbs("Mood=Ind"), verbs("_")))
+    assert "Imp" not in finding.summary
