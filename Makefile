@@ -44,7 +44,7 @@ tables: $(VENV)/installed
 	$(BIN)/python -m benchmarks.paper_tables "$(UD)"
 
 measure: $(VENV)/installed-bench
-	for name in detection bundled_rules agreement rediscovery coverage; do $(BIN)/python -m benchmarks.$$name || exit 1; done
+	for name in detection bundled_rules agreement answer_keys rediscovery validity unification thresholds coverage; do $(BIN)/python -m benchmarks.$$name || exit 1; done
 
 parsers: $(VENV)/installed
 	$(BIN)/python -m benchmarks.fast_parser $(PART)
