@@ -32,46 +32,56 @@ def quoted(word: str) -> str:
 
 def noun_phrase(context: Context, role: str, noun: str = "words") -> str:
     """What a context says about one role, as in 'NOUN in lower case after its VERB head'."""
+    # The role's conditions by attribute. Each part of the phrase takes out those that it has said.
     own = {each.property.partition(".")[2]: each for each in context if each.property.startswith(f"{role}.")}
     nouns = []
     if (tags := own.get("upos")) and not tags.negated:
         nouns.append(either(own.pop("upos").values))
     if (forms := own.get("form")) and not forms.negated:
         nouns.append(_words(own.pop("form")))
-    parts = [" ".join(nouns) or noun]
+    noun = " ".join(nouns) or noun
     side, exceptions = own.pop("side.head", None), own.pop("form", None)
-    modifiers = [_modifier(attribute, condition) for attribute, condition in own.items()]
-    with_what = [text.removeprefix("with ") for text in modifiers if text.startswith("with ")]
-    parts += [text for text in modifiers if not text.startswith("with ")]
-    parts += [f"with {' and '.join(with_what)}"] if with_what else []
+
+    parts = [noun, *_modifiers(own)]
     if role == "word":
         context, place = _place(context, side)
         parts += [place, *(_companion(context, other) for other in _COMPANIONS)]
     text = " ".join(filter(None, parts))
-    text = text.replace(" its ", " their ") if parts[0] == "words" else text
+    if noun == "words":
+        text = text.replace(" its ", " their ")
     return f"{text} (except {_words(exceptions)})" if exceptions else text
+
+
+def _modifiers(by_attribute: dict[str, Condition]) -> list[str]:
+    """Those that start with "with" share it, and come last."""
+    phrases = [_modifier(attribute, condition) for attribute, condition in by_attribute.items()]
+    with_what = [text.removeprefix("with ") for text in phrases if text.startswith("with ")]
+    others = [text for text in phrases if not text.startswith("with ")]
+    return [*others, f"with {' and '.join(with_what)}"] if with_what else others
 
 
 def _words(condition: Condition) -> str:
     if condition.negated and len(condition.values) > _NAMED_EXCEPTIONS:
         return f"the {len(condition.values)} words that the pattern lists"
-    return either(
-        [*map(quoted, condition.values), *([f"{condition.unnamed} more"] if condition.unnamed else [])]
-    )
+    words = [quoted(word) for word in condition.values]
+    if condition.unnamed:
+        words.append(f"{condition.unnamed} more")
+    return either(words)
 
 
 def _place(context: Context, side: Condition | None) -> tuple[Context, str]:
-    """Where the word stands, with its head's tag if the context has one; and the rest of the context."""
+    """The rest of the context; and where the word stands, with its head's tag if the context has one."""
     if not side:
         return context, ""
+    head = "its head"
+    for condition in context:
+        if condition.property == "head.upos" and not condition.negated and ABSENT not in condition.values:
+            head = f"its {either(condition.values)} head"
+            context = tuple(each for each in context if each is not condition)
+            break
     sides = [name for name in ("before", "after") if (name in side.values) != side.negated]
-    tags = next(
-        (c for c in context if c.property == "head.upos" and not c.negated and ABSENT not in c.values), None
-    )
-    head = f"its {either(tags.values)} head" if tags else "its head"
-    return tuple(
-        each for each in context if each is not tags
-    ), f"{either(sides)} {head}" if sides else "at the root"
+    place = f"{either(sides)} {head}" if sides else "at the root"
+    return context, place
 
 
 def _companion(context: Context, role: str) -> str:

@@ -145,7 +145,14 @@ def _sides_shown(draft: FindingDraft) -> list[tuple[Side, int]]:
 
 
 def _variant(language: Language, draft: FindingDraft, side: Side) -> Variant:
-    number, counts = draft.sides.index(side), draft.counts
+    counts = draft.counts
+    own, totals = counts[draft.sides.index(side)], counts.sum(axis=0)
+    sizes = {language.names[group]: [int(own[group]), int(totals[group])] for group in side.groups}
+    return Variant(_what_it_does(draft, side), list(sizes), sizes)
+
+
+def _what_it_does(draft: FindingDraft, side: Side) -> str:
+    number = draft.sides.index(side)
     does = [side.does]
     for companion in draft.companions:
         treebank = side.groups[0] if number > 1 else draft.pair[number]
@@ -153,17 +160,19 @@ def _variant(language: Language, draft: FindingDraft, side: Side) -> Variant:
             does.append(companion.sides[its_side].does.removeprefix("gives it "))
     text = " and ".join(does)
     if draft.is_mixed:
-        shown = counts[:, draft.pair[1]]
-        always = "always" if shown[number] == shown.sum() else "nearly always"
-        text = f"{always if number else 'sometimes'} {text}"
-        text = text.replace(" gives it no ", " leaves out ").replace(" and no ", " and ")
-    elif draft.listed and all(len(each.outcomes) <= WORDS_IN_A_VARIANT for each in draft.sides):
-        text = draft.choice.describe(side.outcomes)  # a few words are no convention, so name them
-    sizes = {
-        language.names[group]: [int(counts[number, group]), int(counts[:, group].sum())]
-        for group in side.groups
-    }
-    return Variant(text, list(sizes), sizes)
+        text = f"{_how_often(draft, number)} {text}"
+        return text.replace(" gives it no ", " leaves out ").replace(" and no ", " and ")
+    if draft.listed and all(len(each.outcomes) <= WORDS_IN_A_VARIANT for each in draft.sides):
+        return draft.choice.describe(side.outcomes)  # a few words are no convention, so name them
+    return text
+
+
+def _how_often(draft: FindingDraft, side_number: int) -> str:
+    """In a mixed finding, where the first treebank has both ways."""
+    if side_number == 0:
+        return "sometimes"
+    in_target = draft.counts[:, draft.pair[1]]
+    return "always" if in_target[side_number] == in_target.sum() else "nearly always"
 
 
 def _context(draft: FindingDraft) -> str:

@@ -3,6 +3,7 @@
 import pytest
 
 from harmonize.comparison.choices.feature import FeatureChoice
+from harmonize.comparison.choices.label import SubtypeChoice
 from harmonize.comparison.choices.tag import TagChoice
 from harmonize.comparison.controls import Rejected, controlled, could_be_significant, evidence
 from harmonize.comparison.sites import Condition
@@ -49,6 +50,13 @@ def test_a_cell_that_was_picked_from_many_costs_evidence():
     few, many = retagging(3), retagging(15)
     assert few.confirmed.sum() == many.confirmed.sum() == 30
     assert (could_be_significant(few), could_be_significant(many)) == (True, False)
+
+
+def test_but_nothing_is_picked_where_every_cell_disagrees():
+    source, target = (
+        {and_then("{prep} ADP 5 case", f"{{stem}} NOUN 2 {label}"): 60} for label in ("nmod", "obl")
+    )
+    assert size(dispute(pair(source, target))) == 60
 
 
 def test_as_few_are_enough_in_shared_sentences():
@@ -152,6 +160,11 @@ def test_nor_does_a_tag_that_the_target_changes_on_the_same_words():
 
 def test_a_label_that_the_target_never_uses_is_renamed_everywhere():
     assert size(dispute(pair({NMOD: 60, and_then("{other} NOUN 3 nmod"): 20}, {OBL: 60}))) == 80
+
+
+def test_but_a_subtype_that_it_always_has_is_no_renaming():
+    source, target = {phrase("obl"): 60, and_then("{other} NOUN 3 obl"): 20}, {phrase("obl:arg"): 60}
+    assert size(dispute(pair(source, target), choice=SubtypeChoice(), old="obl", new="obl:arg")) == 60
 
 
 def test_two_words_do_not_vouch_for_others():

@@ -97,6 +97,17 @@ def test_a_pattern_counts_a_word_once_however_many_dependents_fit():
     assert (finding.words, [matches(finding.pattern, text) for text in texts]) == (160, [80, 80])
 
 
+def test_words_that_differ_in_a_third_way_are_counted_in_their_own_finding():
+    def tagged(few, many):
+        return {and_then(f"{{prep}} {few} 2 dep"): 300, and_then(f"{{stem}} {many} 2 dep"): 200}
+
+    texts = pair(tagged("X", "X"), tagged("PART", "INTJ"))
+    found = findings(*texts)
+    assert [{*finding.tags} for finding in found] == [{"X", "PART"}, {"X", "INTJ"}]
+    for finding, size in zip(found, (300, 200), strict=True):
+        assert finding.words == sum(matches(finding.pattern, text) for text in texts) <= 2 * size
+
+
 def test_exceptions_are_counted_in_the_totals_and_not_as_disputed_words():
     (finding,) = findings(
         *pair({phrase("nmod"): 100, phrase("obl"): 3}, {phrase("obl"): 80, phrase("nmod"): 2})

@@ -37,9 +37,9 @@ class FarAttachmentChoice(Choice[FarAttachment]):
 
     def sites(self, corpus: Corpus) -> Sites:
         parent = corpus.table.parent
-        words = (
-            corpus.in_tree & corpus.having("udeprel", *FUNCTION_RELATIONS) & (parent != NO_WORD)
-        ).nonzero()[0]
+        is_function_word = corpus.in_tree & corpus.having("udeprel", *FUNCTION_RELATIONS)
+        words = (is_function_word & (parent != NO_WORD)).nonzero()[0]
+        # A word could move up to its head's head, or down to a sibling. Each way is a site.
         low = words[parent[parent[words]] != NO_WORD]
         high, siblings = _nearest_siblings(corpus, words)
         word, lower = np.concatenate((high, low)), np.concatenate((siblings, parent[low]))

@@ -35,6 +35,7 @@ class SplitChoice(LexicalChoice[Parts]):
     shown_by = ("word.form",)
 
     def sites(self, corpus: Corpus) -> Sites:
+        # Each site's first row, number of words and text: those that are cut, and the same texts left whole.
         first, size, surface = _cut_texts(corpus)
         alone = corpus.having("form", *surface.values) & corpus.having("token_part", BLANK)
         whole = alone.nonzero()[0]
@@ -60,10 +61,8 @@ class SplitChoice(LexicalChoice[Parts]):
 
     def conventions(self, sites: Sites, ours: int, theirs: int) -> Sequence[Convention]:
         old, new = (sites.outcome_of(site) for site in (ours, theirs))
-        finer, site = max(
-            (old, ours), (new, theirs), key=lambda side: (len(side[0]), len("".join(side[0])), side[0])
-        )
-        rows = sites.words[site] + np.arange(len(finer))
+        site = ours if _fineness(old) >= _fineness(new) else theirs
+        finer, rows = sites.outcome_of(site), _rows(sites, site)
         tags, heads = sites.corpus["upos"].texts(rows), sites.corpus.table.parent[rows]
         if min(len(old), len(new)) > 1:
             context = f"texts made of {' + '.join(tags)}"
@@ -72,20 +71,19 @@ class SplitChoice(LexicalChoice[Parts]):
             context = f"words written with {quoted(finer[tags.index('PUNCT')])} inside"
             does = "splits them there", "keeps them whole"
         elif heads[-1] in rows:
-            context, does = (
-                f"words that end in a clitic or suffix ({tags[-1]})",
-                ("splits it off", "keeps them whole"),
-            )
+            context = f"words that end in a clitic or suffix ({tags[-1]})"
+            does = "splits it off", "keeps them whole"
         else:
-            context, does = f"words made of {' + '.join(tags)}", ("splits them", "keeps them whole")
-        return [Convention(context, *(does if site == ours else does[::-1]))]
+            context = f"words made of {' + '.join(tags)}"
+            does = "splits them", "keeps them whole"
+        finer_first = Convention(context, *does)
+        return [finer_first if site == ours else finer_first.reversed()]
 
     def describe(self, outcomes: Sequence[Parts]) -> str:
         return f"has {either(quoted(' '.join(parts)) for parts in outcomes)}"
 
     def marked(self, sites: Sites, site: int) -> list[int]:
-        first, parts = int(sites.words[site]), sites.outcome_of(site)
-        return list(range(first, first + len(parts)))
+        return _rows(sites, site).tolist()
 
     def select(self, pattern: PatternDraft, outcomes: Sequence[Parts]) -> None:
         whole = [parts[0] for parts in outcomes if len(parts) == 1]
@@ -127,7 +125,13 @@ class _Shape(NamedTuple):
     has_range_line: bool
 
 
+def _fineness(parts: Parts) -> tuple[int, int, Parts]:
+    """More words, then more letters. The words themselves break a tie, the same way from both sides."""
+    return len(parts), len("".join(parts)), parts
+
+
 def _rows(sites: Sites, site: int) -> Ints:
+    """Those of the words that a site's text is cut into."""
     return sites.words[site] + np.arange(len(sites.outcome_of(site)))
 
 
@@ -201,10 +205,14 @@ def _merge_table(sites: Sites, rows: list[Row], shape: _Shape) -> TableRepair:
     names = [f"part{place + 1}" for place in range(size)]
     match: dict[str, dict[str, Any]] = {name: {} for name in names}
     for place, name in enumerate(names):
-        match[name] |= {"just_after": names[place - 1]} if place else {}
-        match[name] |= {"head": names[shape.heads[place]]} if place != main else {}
-        match[name] |= {"token_part": f"{place + 1}/{size}" if shape.has_range_line else BLANK}
-        match[name] |= {} if shape.has_range_line or place == size - 1 else {"misc.SpaceAfter": "No"}
+        tests = match[name]
+        if place:
+            tests["just_after"] = names[place - 1]
+        if place != main:
+            tests["head"] = names[shape.heads[place]]
+        tests["token_part"] = f"{place + 1}/{size}" if shape.has_range_line else BLANK
+        if not shape.has_range_line and place < size - 1:
+            tests["misc.SpaceAfter"] = "No"
     lines = [
         [
             *sites.outcome_of(row.members[0]),
@@ -231,9 +239,8 @@ def _cut_texts(corpus: Corpus) -> tuple[Ints, Ints, Column]:
     """The first row, size and text of each multiword token and each short run of words without spaces."""
     unspaced, _ = touching(corpus)
     token_first, token_size = corpus.table.token_bounds()
-    first = (
-        (token_size > 1) & (token_first == np.arange(len(corpus))) & ~corpus.having("token", BLANK)
-    ).nonzero()[0]
+    opens_a_token = (token_size > 1) & (token_first == np.arange(len(corpus)))
+    first = (opens_a_token & ~corpus.having("token", BLANK)).nonzero()[0]
     firsts, sizes, texts = [first], [token_size[first]], [corpus["token"].take(first).map(str)]
     punctuation, forms = corpus.having("upos", "PUNCT"), corpus["form"]
     starts = (~punctuation).nonzero()[0]
