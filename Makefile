@@ -36,15 +36,15 @@ experiments: $(VENV)/installed
 # Rebuild the tables in experiments/results. The JSON files quote treebank sentences, so they stay out.
 results: $(VENV)/installed
 	$(BIN)/harmonize experiment paper $(DATA) --preset default --preset quick $(STORE)
-	$(BIN)/harmonize experiment suggested $(DATA) $(STORE)
-	$(BIN)/harmonize experiment merge $(DATA) $(STORE)
+	$(BIN)/harmonize experiment suggested --seeds 0 $(DATA) $(STORE)
+	$(BIN)/harmonize experiment merge --seeds 1 $(DATA) $(STORE)
 	cd build/results && cp paper.tsv paper-relations.tsv suggested.tsv merge.tsv *-summary.tsv "$(CURDIR)/experiments/results/"
 
 tables: $(VENV)/installed
 	$(BIN)/python -m benchmarks.paper_tables "$(UD)"
 
 measure: $(VENV)/installed-bench
-	for name in detection bundled_rules agreement answer_keys rediscovery validity unification thresholds coverage; do $(BIN)/python -m benchmarks.$$name || exit 1; done
+	for name in detection bundled_rules latin punctuation agreement answer_keys rediscovery validity unification thresholds coverage; do $(BIN)/python -m benchmarks.$$name || exit 1; done
 
 parsers: $(VENV)/installed
 	$(BIN)/python -m benchmarks.fast_parser $(PART)

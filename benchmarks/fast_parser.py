@@ -1,6 +1,6 @@
 """The fast parser against UDPipe.
 
-    python -m benchmarks.fast_parser [paper] [agreement] [scaling] [ablation]
+    python -m benchmarks.fast_parser [paper] [agreement] [scaling] [first] [ablation]
 
 UDPipe's scores are those in experiments/results. Its time is that of its jobs in the usual cache, so run
 ``make experiments`` on this machine first. Our own runs start from an empty cache.
@@ -29,6 +29,7 @@ from harmonize.treebank.writer import plain_conllu
 
 CELL = ("study", "condition", "test", "tags")
 SIZES = (125_000, 250_000, 500_000, 1_000_000)
+ABLATED_RULES = 30
 CLEAR = ("better", "worse")
 
 
@@ -98,8 +99,9 @@ def agreement() -> None:
     """Each change that UDPipe shows in the three bundled experiments, beside the fast parser's."""
     pairs = {}
     for name in ("paper", "suggested", "merge"):
-        result = experiment(name)[0]
-        if {row["rules"] for row in result["scores"]} != {row["rules"] for row in stored(name, ".tsv")}:
+        scores = stored(name, ".tsv")
+        result = experiment(name, "--seeds", ",".join(sorted({row["seed"] for row in scores})))[0]
+        if {row["rules"] for row in result["scores"]} != {row["rules"] for row in scores}:
             print(f"UDPipe's results for '{name}' are from other rule files; 'make results' renews them.")
         ours = by_cell(result["summary"])
         changes = [row for row in stored(name) if row["difference"]]
@@ -155,21 +157,28 @@ def scaling() -> None:
     show("Training with a tagger, and parsing, through the command line", rows)
 
 
+def first() -> None:
+    """The first experiment that the README suggests."""
+    _, cpu, clock = experiment("--source", "Chinese-GSD", "--target", "Chinese-HK", "--suggest")
+    print(f"\nChinese-GSD to HK with learned rules: {cpu:.0f} CPU seconds, {clock:.0f} on the clock.")
+
+
 def ablation() -> None:
-    pair = "--source", "Chinese-GSD", "--target", "Chinese-HK", "--suggest"
-    rows = []
-    for name, more in (("learn and test", ()), ("ablate, three seeds", ("--ablate", "--seeds", "1,2,3"))):
-        result, cpu, clock = experiment(*pair, *more)
-        conditions = len({row["condition"] for row in result["summary"]})
-        rows.append(
-            {"job": name, "conditions": conditions, "CPU seconds": round(cpu), "seconds": round(clock)}
-        )
-    show("Chinese-GSD to HK with learned rules, both kinds of tags", rows)
+    source, target = (data_folder() / f"UD_Korean-{name}" for name in ("GSD", "Kaist"))
+    learned = harmonize.suggest(source, target, max_rules=ABLATED_RULES)
+    with TemporaryDirectory() as scratch:
+        (rules := Path(scratch, "rules.yaml")).write_text(learned.yaml, encoding="utf-8")
+        options = "--ablate", "--seeds", "1,2,3", "--tags", "predicted"
+        _, cpu, clock = experiment("--source", source, "--target", target, "--rules", rules, *options)
+    print(
+        f"\nAblating {len(learned.rules.rules)} rules of Korean-GSD, with three seeds and predicted tags: "
+        f"{cpu:.0f} CPU seconds, {clock:.0f} on the clock."
+    )
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", HarmonizeWarning)
-    parts = {part.__name__: part for part in (scaling, paper, agreement, ablation)}
+    parts = {part.__name__: part for part in (scaling, paper, agreement, first, ablation)}
     timed("experiment", "demo", "--parser", "fast")  # compile, if this installation has not yet
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -23,7 +23,7 @@ studies:
     tests: [{data: Chinese-CFL, sentences: even}, Chinese-GSDSimp]
 
   - name: Korean-GSD to Kaist
-    conditions: &kaist
+    conditions:
       original: Korean-GSD
       converted: &ko_aux {data: Korean-GSD, rules: ko_aux}
       suggested: &for_kaist {data: Korean-GSD, suggest: {data: Korean-Kaist, split: dev}}
@@ -44,9 +44,3 @@ studies:
   - name: Korean cost of PUD rules
     conditions: {original: Korean-GSD, suggested-for-PUD: *for_pud}
     tests: [Korean-Kaist, Korean-GSD]
-
-  - name: Korean-GSD to Kaist, confirmation
-    preset: default
-    seeds: [0]
-    conditions: *kaist
-    tests: [Korean-Kaist]
