@@ -1,6 +1,7 @@
 """Write learned rules so that a linguist can judge them: a name, a sentence, the evidence and an example."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -24,6 +25,7 @@ LEFT_ALONE_LINE = re.compile(r"# Findings of `harmonize detect` .*|#   .* of [\d
 def rule_data(rules: Sequence[LearnedRule], findings: Sequence[str]) -> list[dict[str, Any]]:
     """Each rule as a rule file holds it, but for the evidence, which `with_evidence` adds once it has run."""
     names: dict[LearnedRule, str] = {}
+    uses: Counter[str] = Counter()  # a rule is learned again if a later one makes new matches for it
     data = []
     for rule, finding in zip(rules, findings, strict=True):
         name = _name(rule, set(names.values()))
@@ -33,9 +35,10 @@ def rule_data(rules: Sequence[LearnedRule], findings: Sequence[str]) -> list[dic
             if _feeds(earlier, rule) or _shields(earlier, rule)
         ]
         names[rule] = name
+        uses[checksum := rule.rule.id] += 1
         notes = {
             "name": name,
-            "id": rule.rule.id,
+            "id": checksum if uses[checksum] == 1 else f"{checksum}-{uses[checksum]}",
             "description": rule.proposal.description,
             "finding": finding,
             "evidence": {},

@@ -248,9 +248,11 @@ class Rule:
 
     @cached_property
     def checksum(self) -> str:
-        """Of the pattern and the edits."""
+        """Of the pattern and the edits. For a repeat of an earlier rule, with the number in its id."""
         action = [list(self.pattern.names), {key: self.data[key] for key in ACTION_KEYS if key in self.data}]
-        return f"{zlib.crc32(json.dumps(action, sort_keys=True).encode()):08x}"
+        checksum = f"{zlib.crc32(json.dumps(action, sort_keys=True).encode()):08x}"
+        written: str = self.data.get("id", "")
+        return written if written.startswith(f"{checksum}-") else checksum
 
     @cached_property
     def unrestricted(self) -> "Rule":
