@@ -30,7 +30,7 @@ def audit(
         typer.Option(metavar="FILE", help="Leave out the suspects that were rejected in this rule file."),
     ] = None,
     min_score: Annotated[
-        float, typer.Option(min=0, max=100, help="Lower gives more suspects, of which fewer are errors.")
+        float, typer.Option(help="Lower gives more suspects, of which fewer are errors.")
     ] = 8,
     top: Annotated[int, typer.Option(min=0, help="Items per list; 0 shows all.")] = 15,
     details: Annotated[

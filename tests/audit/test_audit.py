@@ -136,6 +136,11 @@ def test_tagged_text_without_heads_is_audited():
     assert found(harmonize.audit(text(made))) == [("s5", 7, "lemma", "near")]
 
 
+def test_a_least_score_that_is_no_number_is_refused():
+    with pytest.raises(HarmonizeError, match="must be a number"):
+        harmonize.audit(text(clauses(3)), min_score=float("nan"))
+
+
 def test_two_treebanks_are_refused():
     with pytest.raises(HarmonizeError, match="expected one treebank"):
         harmonize.audit(NORTH.parent)

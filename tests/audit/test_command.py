@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -128,3 +129,12 @@ def test_page(browser):  # noqa: F811
 def test_html_option():
     cli("audit", CASES / "tagged-two-ways", "--html", "page.html")
     assert "two analyses, upos PRON (57) and DET (23)" in Path("page.html").read_text()
+
+
+def test_stored_keys_and_hashes_still_mean_what_they_did():
+    stored, treebank = ROOT / "tests" / "stored", text(with_slips())
+    assert harmonize.audit(treebank, rules=stored / "audit-rejections-1.yaml").suspects == []
+    result = harmonize.audit(treebank)
+    result.suspects = [replace(each, key="unlisted") for each in result.suspects]
+    assert result.suspects
+    assert new_suspects(result, stored / "audit-baseline-1.yaml").suspects == []

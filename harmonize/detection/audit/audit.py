@@ -1,5 +1,6 @@
 """Audit one treebank: ask every question, settle on one proposal for each word, and look for drift."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -39,6 +40,8 @@ def audit(
     ``rules`` reject, by a rule that is switched off, are left out. A lower ``min_score`` gives more
     suspects, of which fewer are errors.
     """
+    if not 0 <= min_score < math.inf:  # this also stops nan, with which every treebank would pass
+        raise HarmonizeError(f"the least score must be a number from 0 up, not {min_score}")
     settings = AuditSettings(min_score=min_score)
     rejected = [rule for rule in load_rules(rules).rules if not rule.enabled]
     treebank = _the_treebank(source)

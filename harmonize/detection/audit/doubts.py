@@ -61,7 +61,10 @@ class Inquiry:
         clarity = np.array([self._clarity(poll, contest) for poll in self.polls])
         clearest = np.where(clarity.max(axis=0) > 0, clarity.argmax(axis=0), NO_POLL)
         for number, poll in enumerate(self.polls):
-            if (chosen := clearest == number).any():
+            chosen = clearest == number
+            scores[chosen] -= self._weakness(poll, contest.take(chosen))
+            chosen &= scores >= least_score
+            if chosen.any():
                 yield from self._explained(poll, contest.take(chosen), scores[chosen])
 
     def _scores(self) -> Floats:
@@ -85,7 +88,8 @@ class Inquiry:
 
     def _share_in_word(self, outcomes: Ints) -> Floats:
         """For each contested site, the largest share of an outcome among like cases of the same word."""
-        polls = (poll for poll in self.polls if poll.is_of_same_word)
+        needed = set(self.question.tells_homographs)
+        polls = (poll for poll in self.polls if poll.is_of_same_word and needed <= set(poll.likeness))
         counts = (poll.votes.count(self.contest.sites, outcomes) for poll in polls)
         return np.max([agreeing / (total + 1) for agreeing, total in counts], axis=0)
 
@@ -95,6 +99,15 @@ class Inquiry:
         odds = np.log((agreeing + 1) / (total - agreeing + 1))
         convinces = (agreeing > 0) & (agreeing >= self.settings.min_reason * total)
         return convinces * (odds + self.settings.same_word * poll.is_of_same_word)
+
+    def _weakness(self, poll: Poll, contest: Contest) -> Floats:
+        """What to take off each score for the reason that this poll gives, which is the best there is."""
+        settings = self.settings
+        agreeing, total = poll.votes.count(contest.sites, contest.rivals)
+        # One case of the same word says much about its lemma or label, but little about where it attaches.
+        one_is_enough = poll.is_of_same_word and self.question.column != "head"
+        is_thin = (agreeing < settings.few_cases) & (not one_is_enough)
+        return settings.dissent * (1 - agreeing / total) + settings.thin_reason * is_thin
 
     def _explained(self, poll: Poll, contest: Contest, scores: Floats) -> Iterator[Doubt]:
         question, votes, (sites, rivals, _) = self.question, poll.votes, contest

@@ -45,6 +45,7 @@ class Derivation(NamedTuple):
 class LemmaQuestion(Question):
     column = field = "lemma"
     same_use = ("word.form", "word.upos", "word.xpos", "word.feats")
+    tells_homographs = ("word.upos",)
     drifts_in = (("word.form", "word.upos"), ("word.upos", "word.feats", "word.shape"))
 
     def __init__(self, corpus: Corpus) -> None:

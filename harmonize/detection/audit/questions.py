@@ -29,6 +29,7 @@ class Question:
     column: str  # of CoNLL-U
     field: str  # as the rule language names it
     same_use: Likeness = ()  # a word used so should have one analysis; empty if it may well have two
+    tells_homographs: Likeness = ()  # what two cases of one form must share, to count as the same word
     same_mistake: Likeness = ("word.lowercase",)  # where one change, needed twice, is a repeat
     # Where a change of convention shows as a run of cases with another outcome.
     drifts_in: Sequence[Likeness]

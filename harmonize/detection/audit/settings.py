@@ -33,6 +33,12 @@ class AuditSettings(ReportSettings):
     """Added as far as the word itself has the proposal elsewhere. A rare word may just be unlike its kind."""
     own_habit: float = 1
     """Taken off as far as the word has its present value elsewhere."""
+    dissent: float = 5
+    """Taken off as far as the like cases in the reason lack the proposal: both values may then be right."""
+    thin_reason: float = 3
+    """Taken off if the reason counts only a few other words, which may agree by chance."""
+    few_cases: int = 5
+    """A reason with this many is not thin."""
     known_lemma: float = 2
     """Added if other forms have the proposed lemma, and taken off if they have the present one."""
     meant_feature: float = 3
