@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 
@@ -55,6 +57,13 @@ def test_words_tagged_two_ways_are_one_item_of_their_own_kind():
     assert (item.kind, item.column, sorted(item.words)) == ("two-analyses", "upos", ["my", "our", "your"])
     assert item.counts == {"PRON": 57, "DET": 23}
     assert len(item.cells) == 23
+
+
+def test_blanked_forms_are_not_one_word_with_two_analyses():
+    treebank = (CASES / "tagged-two-ways" / "a.conllu").read_text()
+    result = harmonize.audit(re.sub(r"(?m)^(\d+)\t\w+\t\w+", r"\1\t_\t_", treebank))
+    assert [each for each in result.suspects if each.item] == []
+    assert "has no word forms" in result.notes[-1]
 
 
 def test_what_the_validator_reports_is_listed_apart():

@@ -3,7 +3,10 @@ import re
 import pytest
 
 import harmonize
+from harmonize.detection.audit.audit import audit_corpus
 from harmonize.detection.audit.decisions import Decisions
+from harmonize.detection.audit.settings import AuditSettings
+from harmonize.rewriting.loader import build_rules
 from harmonize.rewriting.rule_writer import rule_file_text
 from tests.audit.common import DEPREL, LEMMA, clauses, put, text, with_slips
 from tests.helpers import CASES, cells
@@ -69,3 +72,12 @@ def test_two_analyses_can_be_settled_either_way_or_left():
     assert tags(Decisions.accept) == {"PRON"}
     assert tags(lambda decisions, item: decisions.accept(decisions.other_way(item))) == {"DET"}
     assert harmonize.audit(TWO_WAYS, rules=decided(TWO_WAYS, Decisions.reject)).suspects == []
+
+
+def test_a_rejected_word_does_not_come_back_with_another_column():
+    treebank = TWO_WAYS.replace("1\tour\tour\tDET", "1\tour\tours\tDET", 1)
+    corpus, settings = harmonize.audit(treebank).corpus, AuditSettings(split_score=100)  # above the lemma's
+    result = audit_corpus(corpus, settings, [])
+    (item,) = result.suspects
+    rejected = build_rules({"rules": Decisions(result).reject(item)}).rules
+    assert audit_corpus(corpus, settings, list(rejected)).suspects == []

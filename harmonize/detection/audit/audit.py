@@ -137,16 +137,15 @@ def _items(
     rejected: list[Rule],
 ) -> list[Suspect]:
     table = corpus.table
-    rejected_keys, rejected_items = {rule.id for rule in rejected}, {rule.finding for rule in rejected}
-    doubts = doubts + [
-        doubt for each in divided if each.dispute.name not in rejected_items for doubt in each.doubts
-    ]
+    doubts = doubts + [doubt for each in divided for doubt in each.doubts]
     proposals = list(whole_cells(doubts, table, settings))
     ruling_of = dict(zip(proposals, rulings(proposals, table), strict=True))
-    # A rejected doubt still silences its echoes, or the word would come back with another column.
     kept = without_echoes((doubt for doubt in proposals if not ruling_of[doubt].is_refused), table)
     judged = ((doubt, cell_of(doubt, table), ruling_of[doubt].reported) for doubt in kept)
-    return ranked_items((each for each in judged if each[1].key not in rejected_keys), divided)
+    # Rejections go last. They still silence their echoes, or a word would come back with another column.
+    rejected_keys, rejected_items = {rule.id for rule in rejected}, {rule.finding for rule in rejected}
+    items = ranked_items((each for each in judged if each[1].key not in rejected_keys), divided)
+    return [item for item in items if not (item.item and item.item in rejected_items)]
 
 
 def _notes(result: Audit) -> Iterator[str]:

@@ -39,7 +39,7 @@ class TwoAnalyses:
 
 def find_two_analyses(inquiry: Inquiry) -> Iterator[TwoAnalyses]:
     question = inquiry.question
-    if not question.same_use:
+    if not question.same_use or question.corpus.blanked[0]:  # without forms, all words look the same
         return
     cell = question.cells(question.same_use)
     uses = question.sites.column("word.udeprel" if question.column == "upos" else "word.upos")
