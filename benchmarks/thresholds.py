@@ -20,6 +20,8 @@ PAIRS = [
     ("Korean-PUD", "Korean-Kaist"),
     ("Latin-Perseus", "Latin-PROIEL"),
     ("English-PUD", "English-GUM"),
+    ("Korean-GSD", "Korean-Kaist"),
+    ("French-ParTUT", "French-Spoken"),
 ]
 WORDS = 25_000  # a side, so that a run takes minutes
 NEVER = 1000  # as a limit
@@ -50,10 +52,11 @@ OFF = {
     "min_expected": 0,
     "min_confirmed": 0,
     "min_arrived": 0,
-    "never": 0,
     "same_words": 1,
     "rounds": 1,
     "stray": 1,
+    "uniform": 0,
+    "reversal_evidence": 0,
 }
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harmonize.comparison.choice import Likeness
+from harmonize.comparison.corpus import ABSENT
 from harmonize.comparison.settings import Settings
 from harmonize.comparison.sites import Sites
 from harmonize.comparison.statistics import crosstab, sum_by
@@ -19,6 +20,8 @@ from harmonize.treebank.arrays import Bools, Floats, Ints, best_per_group, group
 
 UNKNOWN = -1  # in place of an outcome: the target has no like cases that speak clearly
 NO_TWIN = -1
+# Two words without a subject are not alike in it: which person is left unsaid depends on the genre.
+_SUBJECTS = ("subject", "head_subject")
 MIXED_CELL_POWER = 3  # a cell in which the target keeps half of our share counts an eighth
 
 
@@ -147,6 +150,8 @@ def _count(sites: Sites, likeness: Likeness, prior: float) -> tuple[Ints, Entrie
 
     # From here on, only the entries of cells that two groups have.
     is_shared = (np.count_nonzero(totals, axis=1) > 1).take(cell)
+    for name in (each for each in likeness if each.partition(".")[0] in _SUBJECTS):
+        is_shared &= ~sites.column(name, samples).holds(ABSENT)
     samples, cell = samples[is_shared], cell[is_shared]
     counts, repeats, totals = counts[is_shared], repeats[is_shared], totals[cell]
 

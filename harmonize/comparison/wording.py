@@ -119,6 +119,8 @@ def _modifier(attribute: str, condition: Condition) -> str:
         other = "its head" if detail == "head" else f"the {detail} word"
         first, second = ("before", "after") if kind == "side" else ("next to", "apart from")
         return f"{first if (values[0] in ('before', 'adjacent')) != negated else second} {other}"
+    if kind == "token_part":
+        return "outside multiword tokens"
     if kind == "feats":
         return _feature(detail, values, negated)
     words = _words(condition)

@@ -74,7 +74,7 @@ class FindingDraft:
         share = counts[0] / np.maximum(totals, 1)  # of the first side, in each treebank
         source, target = self.pair
         # The less categorical the source is, the more strictly must the others avoid what it does.
-        tolerated = share[source] * max(settings.avoided * share[source] ** 2, settings.never)
+        tolerated = settings.avoided * share[source] ** 3
         both_show_their_way = counts[0, source] > 0 and counts[1, target] >= settings.min_sites - 1
         if share[target] > tolerated or not both_show_their_way:
             return False

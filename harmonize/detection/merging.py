@@ -59,9 +59,17 @@ def _follows(draft: FindingDraft, causes: list[FindingDraft], settings: ReportSe
     cases = draft.own_cases(draft.sides[0], draft.pair[:1])
     involved = np.zeros(len(cases), bool)
     for cause in causes:
+        if (cause.choice.kind, draft.choice.kind) == ("direction", "attachment") and (
+            _relations(draft) <= _relations(cause)
+        ):
+            return True  # where a relation points the other way, its words have other neighbours
         roles = list(draft.choice.anchors)
         if cause.choice.kind in ("tokenisation", "direction") and draft.choice.kind == "attachment":
             roles += draft.sites.roles  # a word is attached elsewhere if its possible heads have changed
         for role in roles:
             involved |= _is_among(draft.sites.rows(role, cases), cause.words)
     return bool(involved.mean() >= settings.same_words)
+
+
+def _relations(draft: FindingDraft) -> set[str]:
+    return {draft.choice.names(outcome)["relations"] for side in draft.sides for outcome in side.outcomes}

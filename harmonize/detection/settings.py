@@ -10,7 +10,5 @@ class ReportSettings(Settings):
     exception: float = 0
     """A finding counts its exceptions, and does not spell them out."""
     max_conditions: int = 3
-    never: float = 0.02
-    """Where one treebank has both outcomes, the other may have only this part of its share of the first."""
     same_words: float = 0.7
     """Two descriptions are of one disagreement if they share this part of their words."""

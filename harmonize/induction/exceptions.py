@@ -3,12 +3,14 @@
 import numpy as np
 
 from harmonize.comparison.choice import Replace
-from harmonize.comparison.controls import holds_in_target, mostly_paired
+from harmonize.comparison.controls import Rejected, holds_in_target, mostly_paired
 from harmonize.comparison.disputes import Dispute
 from harmonize.comparison.resemblance import SMALL_PART
 from harmonize.comparison.sites import Condition, Property
 from harmonize.induction.proposals import SOURCE, TARGET
+from harmonize.induction.settings import RepairSettings
 from harmonize.treebank.arrays import Bools, Ints
+from harmonize.treebank.ud_standard import BLANK
 
 BY_CHANCE = 0.05  # the usual level of significance
 WORTH_NAMING = 3  # edits; the exception for a rarer word would cost a reader more than it saves
@@ -18,10 +20,19 @@ def without_exceptions(dispute: Dispute) -> Dispute:
     choice, sites = dispute.comparison.choice, dispute.sites
     if choice.anchors != ("word",) or mostly_paired(dispute) or sites.corpus.blanked.any():
         return dispute
-    if choice.lexical and isinstance(dispute.change, Replace):
+    if not choice.lexical or any(each.lists_words() for each in dispute.context):
+        dispute = _without_parts_of_tokens(dispute)
+    adds_a_value = choice.lexical and isinstance(dispute.change, Replace)
+    if adds_a_value:
         dispute = _without_unlike_parts(dispute)
     forms = sites.column("word.form", dispute.members)
     is_exception = (_denied_forms if choice.lexical else _unshown_forms)(dispute, forms.codes)
+    # A condition that only the source can answer may be just what tells a form's uses apart.
+    own_cell = choice.shown_by
+    if adds_a_value and all(
+        holds_in_target(c, dispute) for c in dispute.context if c.property not in own_cell
+    ):
+        is_exception |= _ambiguous_forms(dispute)
     return _without(dispute, "word.form", tuple(forms.take(is_exception[forms.codes]).counts()))
 
 
@@ -41,6 +52,21 @@ def _in_context(dispute: Dispute, group: int) -> Ints:
 def _has_the_new_outcome(dispute: Dispute, cases: Ints) -> Bools:
     outcomes = dispute.sites.outcomes
     return outcomes.marked(dispute.verdicts.expected[dispute.confirmed])[outcomes.codes[cases]]
+
+
+def _without_parts_of_tokens(dispute: Dispute) -> Dispute:
+    """A suffix that only the source splits off is not the free word that the target spells alike."""
+    ours, theirs = (
+        dispute.sites.column("word.token_part", cases).filled()
+        for cases in (dispute.members, dispute.witnesses)
+    )
+    expected = ours.mean() * len(theirs)
+    if ours.mean() < SMALL_PART or expected < dispute.comparison.settings.min_expected or theirs.any():
+        return dispute
+    free_words = dispute.within(Condition("word.token_part", (BLANK,)))
+    if free_words.confirmed.sum() < dispute.comparison.settings.min_sites:
+        raise Rejected("the target's cases are free words, and these are parts of tokens")
+    return free_words
 
 
 def _without_unlike_parts(dispute: Dispute) -> Dispute:
@@ -77,6 +103,18 @@ def _denied_forms(dispute: Dispute, forms: Ints) -> Bools:
     keeps_the_old = dispute.verdicts.expected == outcomes[dispute.members]
     denied = dispute.denied & (in_target > np.where(keeps_the_old, 1, 0))
     return _by_form(dispute, forms[denied]) > _by_form(dispute, forms[dispute.confirmed])
+
+
+def _ambiguous_forms(dispute: Dispute) -> Bools:
+    """For each form: in this context the target often gives it another value, as with a syncretic article."""
+    settings, theirs = dispute.comparison.settings, _in_context(dispute, TARGET)
+    assert isinstance(settings, RepairSettings)
+    forms = dispute.sites.column("word.form", theirs).codes
+    cases, agreeing = (
+        _by_form(dispute, forms),
+        _by_form(dispute, forms[_has_the_new_outcome(dispute, theirs)]),
+    )
+    return (cases - agreeing >= settings.min_sites) & (agreeing < settings.uniform * cases)
 
 
 def _unshown_forms(dispute: Dispute, forms: Ints) -> Bools:

@@ -6,7 +6,7 @@ import numpy as np
 
 from harmonize.comparison.controls import Rejected, evidence, holds_in_target, mostly_paired
 from harmonize.comparison.disputes import Dispute
-from harmonize.induction.proposals import SOURCE, TARGET
+from harmonize.induction.proposals import TARGET
 from harmonize.induction.settings import RepairSettings
 from harmonize.treebank.arrays import Ints
 from harmonize.treebank.ud_standard import BLANK
@@ -25,6 +25,8 @@ def pure_enough(dispute: Dispute) -> Dispute:
         raise Rejected("the target annotates many of the like cases in another way")
     if mostly_paired(dispute):
         return dispute
+    if dispute.comparison.choice.anchors[1:] and evidence(dispute) < settings.reversal_evidence:
+        raise Rejected("there are too few like cases to risk turning a tree round")
     old = dispute.sites.outcomes.codes[dispute.members]
     if min(_shares_in_target(dispute, old), default=0) > settings.avoided:
         raise Rejected("the target often annotates these words as the source does")
@@ -55,20 +57,15 @@ def _shares_in_target(dispute: Dispute, outcomes: Ints) -> Iterator[float]:
 
 
 def _is_a_guess(dispute: Dispute, settings: RepairSettings) -> bool:
-    """Whether it fills gaps with the target's commonest value, though the source left them for a reason.
-
-    A source that gives most nouns a number leaves it out where the form does not show it.
-    """
+    """Whether it fills gaps with what is only the target's commonest value, in words that it never shows."""
     sites, outcomes = dispute.sites, dispute.sites.outcomes
     if getattr(dispute.change, "old", None) != BLANK:
         return False
     if not all(holds_in_target(each, dispute) for each in dispute.context):
         return False  # the target's words in this context are other words
-    ours, theirs = (
-        cases[sites.meet(dispute.context, cases)] for cases in map(sites.in_group, (SOURCE, TARGET))
-    )
-    gaps_are_rare = 2 * len(dispute.members) < len(ours)
+    theirs = sites.in_group(TARGET)
+    theirs = theirs[sites.meet(dispute.context, theirs)]
     is_uniform = np.isin(outcomes.codes[theirs], _new_outcomes(dispute)).mean() >= settings.uniform
     own = dispute.comparison.like_cases.of_site[0, dispute.members]
     by_form = dispute.confirmed & (dispute.comparison.like_cases.entries.totals[own, TARGET] > 0)
-    return bool(gaps_are_rare and not is_uniform and by_form.mean() < settings.uniform)
+    return bool(not is_uniform and by_form.mean() < settings.uniform)

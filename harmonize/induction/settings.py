@@ -17,6 +17,8 @@ class RepairSettings(Settings):
     """The target treats some words alike if it gives this share of their like cases one outcome."""
     divided_evidence: float = 150
     """The least G statistic where it does not. Its mix of constructions may then be another than ours."""
+    reversal_evidence: float = 38
+    """The same for reversing an arc, which moves dependents too. Wrong reversals had up to 37."""
     invalid: float = 0.5
     """A rule is dropped if more of its matches than this would break validity: it is half a repair."""
     max_rules: int | None = None

@@ -1,5 +1,8 @@
 """Rules and table rows that the evidence allows, and that would still be wrong for many of their words."""
 
+import re
+from collections import Counter
+
 import harmonize
 from tests.comparison.planted import VOCABULARY, and_then, findings, pair, repaired
 from tests.helpers import cells
@@ -48,3 +51,34 @@ def test_a_finding_lists_only_the_values_that_the_other_treebank_lacks():
 
     (finding,) = findings(*pair(verbs("Mood=Ind"), verbs("_")))
     assert "Imp" not in finding.summary
+
+
+def test_verbs_without_a_subject_are_not_alike_in_person():
+    def verbs(kind, person):
+        return {
+            f"{{{kind}}} VERB 0 root feats=Mood=Ind|Person={person}|VerbForm=Fin / {{noun}} NOUN 1 obj": 200
+        }
+
+    assert findings(*pair(verbs("stem", 1), verbs("other", 3))) == []
+
+
+def test_an_ambiguous_form_does_not_get_its_commoner_value():
+    def articles(singular, plural):
+        sizes = {("{det}", singular): 500, ("die", singular): 78, ("die", plural): 22}
+        templates = Counter()
+        for (form, feats), size in sizes.items():
+            templates[and_then(f"{form} DET 3 det feats={feats}")] += size
+        return templates
+
+    words = cells(
+        repaired(*pair(articles("_", "_"), articles("Number=Sing", "Number=Plur"))), "form", "feats"
+    )
+    assert {form for form, feats in words if feats} == set(VOCABULARY["det"])
+
+
+def test_a_suffix_is_not_taken_for_the_free_word_that_is_spelt_alike():
+    source, target = pair(*({and_then(f"ki {tag} 3 dep"): 60} for tag in ("ADP", "SCONJ")))
+    assert "SCONJ" in repaired(source, target)
+    token = r"3-4\t\2ki" + r"\t_" * 8
+    as_suffix = re.sub(r"(?m)^(3\t(\w+)\t.*\n4\tki\t)", token + r"\n\1", source)
+    assert "SCONJ" not in repaired(as_suffix, target)
