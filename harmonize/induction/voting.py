@@ -9,8 +9,10 @@ from dataclasses import dataclass, field
 from harmonize.detection.drafts import FindingDraft, Side
 from harmonize.detection.findings import Finding, Variant
 from harmonize.detection.language import Language
+from harmonize.detection.settings import ReportSettings
 from harmonize.results import Row
 from harmonize.rewriting.validator import Fault, Job, validate
+from harmonize.treebank.ud_standard import BLANK
 from harmonize.treebank.writer import sentence_lines
 
 NOBODY = "none"  # in place of a treebank, as a user's choice: leave the disagreement alone
@@ -60,10 +62,23 @@ def vote(finding: Finding, draft: FindingDraft, language: Language, code: str) -
         tests = ", ".join(dict.fromkeys(filter(None, failed)))
         return Decision(finding, valid[0], "guidelines", f"the other way fails the validator's test {tests}")
     first, second = sorted(valid, key=lambda number: -len(variants[number].treebanks))[:2]
-    votes, rival_votes = len(variants[first].treebanks), len(variants[second].treebanks)
-    if votes == rival_votes:
-        return Decision(finding, None, "tie", f"a tie, {votes} to {rival_votes}")
+    votes = len(variants[first].treebanks)
+    rival_votes = len(variants[second].treebanks)
+    if sides[first].outcomes == [BLANK]:
+        # Two treebanks may each have a feature on other words. They must not lose it one at a time.
+        rival_votes += _leaning_toward(draft, sides[second])
+    if votes <= rival_votes:
+        return Decision(finding, None, "tie", f"no majority, {votes} to {rival_votes}")
     return Decision(finding, first, "majority", f"most treebanks do it, {votes} to {rival_votes}")
+
+
+def _leaning_toward(draft: FindingDraft, side: Side) -> int:
+    """How many treebanks take no side, and yet often do what this one does."""
+    settings, counts = ReportSettings(), draft.counts
+    own = counts[draft.sides.index(side)]
+    shares = own / counts.sum(axis=0).clip(min=1)
+    leans = (own >= settings.min_sites) & (shares >= settings.avoided * shares[side.groups].max())
+    return sum(draft.side_of(group) is None for group in leans.nonzero()[0].tolist())
 
 
 def _failed_test(draft: FindingDraft, side: Side, code: str) -> str:

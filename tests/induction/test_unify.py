@@ -9,6 +9,7 @@ import harmonize
 from harmonize.bundled_files import bundled
 from harmonize.errors import HarmonizeError
 from harmonize.induction import unify as unifying
+from tests.comparison.planted import VOCABULARY, and_then, treebank
 from tests.helpers import NORTH, SOUTH, cli, write
 
 LANGUAGE = bundled("experiments") / "language"
@@ -139,3 +140,18 @@ def test_a_choice_against_an_accepted_rule_is_refused_before_two_treebanks_trade
     rules.write_text(rules.read_text().replace(name, f"{name}    accepted: true\n"))
     with pytest.raises(HarmonizeError, match="relabel-nmod-as-obl-VERB of Synthetic-North"):
         harmonize.unify([NORTH, SOUTH], "out", choose={OBL: "Synthetic-North"})
+
+
+def test_two_treebanks_that_draw_a_distinction_are_not_outvoted_one_at_a_time():
+    def emphatic(words):
+        """The feature is on so many of ten adverbs."""
+        feats = ["Form=Emp"] * words + ["_"] * (10 - words)
+        pairs = zip(VOCABULARY["adv"], feats, strict=True)
+        return {and_then(f"{form} ADV 2 advmod feats={each}"): 20 for form, each in pairs}
+
+    for text, words in enumerate((10, 5, 0, 0)):
+        write(
+            f"in/UD_Synthetic-T{text}/qsy_t{text}-ud-train.conllu",
+            treebank(emphatic(words), text, ordinary={}),
+        )
+    assert set(edits(harmonize.unify("in", "out")).values()) == {0}
