@@ -107,8 +107,12 @@ def record_path(folder: Path, language: str) -> Path:
 def read_record(path: Path) -> UnifiedLanguage:
     try:
         record = _RECORD.validate_json(path.read_text(encoding="utf-8-sig"))
-    except (ValidationError, UnicodeError):
-        raise HarmonizeError("is not a record that 'harmonize unify' wrote", path) from None
+    except UnicodeError:
+        raise HarmonizeError("is not UTF-8, as the records of 'harmonize unify' are", path) from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = " ".join([".".join(map(str, first["loc"])), first["msg"]]).strip()
+        raise HarmonizeError(f"is not a record that 'harmonize unify' wrote: {cause}", path) from None
     if record.version > RECORD_VERSION:
         raise HarmonizeError("was written by a later release of harmonize; upgrade to read it", path)
     return record

@@ -9,6 +9,7 @@ import harmonize
 from harmonize.bundled_files import bundled
 from harmonize.errors import HarmonizeError
 from harmonize.induction import unify as unifying
+from harmonize.induction.unified import read_record
 from tests.comparison.planted import VOCABULARY, and_then, treebank
 from tests.helpers import NORTH, SOUTH, cli, write
 
@@ -155,3 +156,12 @@ def test_two_treebanks_that_draw_a_distinction_are_not_outvoted_one_at_a_time():
             treebank(emphatic(words), text, ordinary={}),
         )
     assert set(edits(harmonize.unify("in", "out")).values()) == {0}
+
+
+def test_a_record_of_version_1_opens_and_a_damaged_one_is_explained():
+    text = (Path(__file__).parents[1] / "stored" / "unified-1.json").read_text(encoding="utf-8")
+    record = read_record(write("r.json", text))
+    assert record.choices == {OBL: "Synthetic-South"}
+    assert {each.basis for each in record.decisions} == {"user", "guidelines", "tie"}
+    with pytest.raises(HarmonizeError, match="language Field required"):
+        read_record(write("r.json", text.replace('"language"', '"tongue"', 1)))
