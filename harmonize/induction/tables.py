@@ -28,7 +28,7 @@ def table_proposals(
     rows = [
         Row(word.members, word.witness)
         for words in lists.values()
-        for word in words
+        for word in _beyond_variation(words, comparison, trusted)
         if _is_sure(word, comparison, trusted)
         and not _has_another_use(word, comparison)
         and not _is_another_verb_form(word, comparison)
@@ -50,6 +50,22 @@ def table_proposals(
             {"matches": len(members), "listed": len(own), "target_cases": max(target_cases, len(own))},
             is_table=True,
         )
+
+
+def _beyond_variation(words: list[ListedWord], comparison: Comparison, trusted: Bools) -> list[ListedWord]:
+    """The words of one convention, less those that may only differ as the source's own words do.
+
+    If the source gives many of them a feature in one sentence and not in the next, the sentence decides.
+    """
+    sites, avoided = comparison.sites, comparison.settings.avoided
+    removes = comparison.choice.kind == "feature" and sites.outcome_of(words[0].witness) == BLANK
+    if not removes or sum(not word.is_usual for word in words) <= avoided * len(words):
+        return words
+    return [
+        word
+        for word in words
+        if word.evidence >= comparison.settings.evidence or trusted[sites.words[word.site]]
+    ]
 
 
 def _is_sure(word: ListedWord, comparison: Comparison, trusted: Bools) -> bool:

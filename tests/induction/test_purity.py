@@ -82,3 +82,16 @@ def test_a_suffix_is_not_taken_for_the_free_word_that_is_spelt_alike():
     token = r"3-4\t\2ki" + r"\t_" * 8
     as_suffix = re.sub(r"(?m)^(3\t(\w+)\t.*\n4\tki\t)", token + r"\n\1", source)
     assert "SCONJ" not in repaired(as_suffix, target)
+
+
+def test_a_feature_that_comes_and_goes_with_the_sentence_is_not_removed_by_a_table():
+    def adjectives(with_case, without):
+        sizes = {"Case=Nom": with_case, "_": without}
+        words = VOCABULARY["stem"]
+        return {
+            and_then(f"{form} ADJ 3 amod feats={feats}"): n for form in words for feats, n in sizes.items()
+        }
+
+    others = {and_then("{other} ADJ 3 amod feats=Case=Nom"): 60}
+    source, target = pair(adjectives(2, 1) | others, adjectives(0, 6) | others)
+    assert not [rule for rule in harmonize.suggest(source, target).summary if "-by-" in rule["rule"]]
