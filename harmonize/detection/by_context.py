@@ -83,7 +83,9 @@ class ContextFinder:
         ours = cases_in(dispute.sites, old, context, dispute.source)
         theirs = cases_in(dispute.sites, new, context, dispute.target)
         witnesses_inside = np.isin(dispute.witnesses, theirs).sum()
-        if witnesses_inside < min(len(dispute.witnesses), len(ours)) / 2:
+        # A feature's witnesses are the same words. A label's come from wider cells, so fewer lie inside.
+        least_share = 1 / 2 if self.choice.lexical else self.settings.avoided
+        if witnesses_inside < least_share * min(len(dispute.witnesses), len(ours)):
             return  # the context names other words in the target than those that showed the difference
 
         our_side, their_side = self._side(old, context), self._side(new, context)

@@ -14,8 +14,8 @@ from harmonize.comparison.choice import Replace
 from harmonize.comparison.choices.label import LabelChoice
 from harmonize.comparison.corpus import Corpus
 from harmonize.comparison.disputes import Comparison
-from harmonize.comparison.settings import Settings
 from harmonize.comparison.twins import twin_words, with_twins
+from harmonize.induction.settings import RepairSettings
 from harmonize.treebank.reader import read
 from harmonize.treebank.ud_standard import FIELDS
 from tests.helpers import cells, sentence
@@ -93,7 +93,7 @@ def corpus(*texts):
 
 def dispute(texts, *context, choice=None, old="nmod", new="obl"):
     """One change from the first treebank to the second, in a context, before any control."""
-    comparison = Comparison(choice or LabelChoice(), corpus(*texts), Settings())
+    comparison = Comparison(choice or LabelChoice(), corpus(*texts), RepairSettings())
     verdicts, twins = comparison.like_cases.verdicts(0, 1), twin_words(comparison.corpus, 0, 1)
     verdicts = with_twins(verdicts, comparison.sites, ("word",), twins, 1)
     return comparison.dispute(Replace(old, new), verdicts, 0, 1).within(*context)

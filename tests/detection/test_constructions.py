@@ -42,9 +42,9 @@ def test_the_odd_one_out():
         ("Latin-ITTB", "Latin-Perseus", ["cc"]),
     ],
 )
-def test_known_disagreements_rank_in_the_top_20_of_syntax(ud, a, b, expected):
+def test_known_disagreements_rank_in_the_top_15_of_syntax(ud, a, b, expected):
     found = harmonize.detect([ud / f"UD_{name}" for name in (a, b)], methods=["constructions"]).constructions
-    top = [{*f.relations, *f.tags} for f in found if f.kind not in ("feature", "lemma")][:20]
+    top = [{*f.relations, *f.tags} for f in found if f.kind not in ("feature", "lemma", "tokenisation")][:15]
     assert [names for names in expected if not any(set(names.split()) <= each for each in top)] == []
 
 
