@@ -247,12 +247,16 @@ def scale(folder):
     for factor in (1, 10):
         chinese = repeat("Chinese-GSD", folder / "zh.conllu", words=factor * 10**6)
         gold = repeat("English-GUM", folder / "gold.conllu", words=factor * 200_000)
+        english = repeat("English-GUM", folder / "UD_English-GUM" / "a.conllu", words=factor * 300_000)
+        other = data_folder() / "UD_English-LinES"
         figures[factor] = {
             "convert, 1M and 10M words": once(
                 "convert", "-r", "zh_clf", chinese, "-o", folder / "out.conllu"
             ),
             "search, 1M and 10M words": once("search", PATTERN, chinese),
             "evaluate, 0.2M and 2M words": once("evaluate", gold, parsed(gold)),
+            "detect, a treebank of 0.3M and 3M words": once("detect", english, other),
+            "suggest, from the same": once("suggest", english, other, "-o", folder / "rules.yaml"),
             "detect, 1 and 13 copies of the release": once("detect", copies(1 if factor == 1 else 13)),
         }
     rows = [
