@@ -80,6 +80,11 @@ class Corpus:
             self._attributes[attribute] = Column(codes, [*column.values, ABSENT])
         return self._attributes[attribute]
 
+    def forget(self) -> None:
+        """Free the attributes and neighbours that were worked out. They are made again when needed."""
+        self._attributes.clear()
+        self._neighbours.clear()
+
     def having(self, attribute: str, *values: str) -> Bools:
         """For each word, whether the attribute has one of the values."""
         column = self[attribute]

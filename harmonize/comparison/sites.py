@@ -105,6 +105,13 @@ class Sites:
     def outcome_of(self, site: int) -> Any:
         return self.outcomes.values[self.outcomes.codes[site]]
 
+    def take(self, sites: Ints) -> "Sites":
+        """Some of the sites, in ascending order, numbered anew."""
+        outcomes = Outcomes(self.outcomes.codes[sites], self.outcomes.values)
+        roles = {role: rows[sites] for role, rows in self.roles.items()}
+        own = {name: column.take(sites) for name, column in self.own.items()}
+        return Sites(self.corpus, self.words[sites], outcomes, roles, own)
+
     def in_group(self, group: int) -> Ints:
         return np.arange(self.bounds[group], self.bounds[group + 1])
 

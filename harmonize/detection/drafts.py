@@ -1,7 +1,7 @@
 """A finding before it is put into words: where the disputed sites are, and which treebanks do what."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -66,6 +66,14 @@ class FindingDraft:
         """Whether the treebank that shows the first side best often takes the second side too."""
         first, second = self.counts[:2, self.pair[0]]
         return bool(second > first / 2)
+
+    def compacted(self) -> "FindingDraft":
+        """The same draft with only the sites in its context, so that the others can be freed."""
+        kept = np.arange(len(self.sites))
+        for condition in self.context:
+            kept = kept[self.sites.meet([condition], kept)]
+        sides = [replace(side, cases=kept.searchsorted(side.cases)) for side in self.sides]
+        return replace(self, sites=self.sites.take(kept), sides=sides)
 
     def take_sides(self, settings: ReportSettings) -> bool:
         """Give each treebank the side that it clearly takes, if any. False unless the pair is at odds."""

@@ -37,7 +37,7 @@ class AttachmentChoice(Choice[Attachment]):
         parent = corpus.table.parent
         word, lower = _phrases_beside(corpus, self.relations)
         upper = parent[lower]
-        level = np.select([parent[word] == upper, parent[word] == lower], [0, 1], 2)
+        level = np.select([parent[word] == upper, parent[word] == lower], [0, 1], 2).astype(np.int8)
         side = Column((lower > word).view(np.int8), ["before", "after"])
         outcomes = Outcomes.of(Attachment, corpus["udeprel"].take(word), side, Column(level, _LEVELS))
         return Sites(corpus, word, outcomes, {"lower": lower, "upper": upper})
@@ -137,11 +137,11 @@ def _phrases_beside(corpus: Corpus, relations: Sequence[str]) -> tuple[Ints, Int
     first, last = _extents(parent, corpus.in_tree & ~punctuation)
     movable = (corpus.in_tree & (parent != NO_WORD) & corpus.having("udeprel", *relations)).nonzero()[0]
     # The rows of the words that are no punctuation, with `NO_WORD` at both ends.
-    solid = np.concatenate(([NO_WORD], (~punctuation).nonzero()[0], [NO_WORD]))
-    solid_before = (~punctuation).cumsum() - ~punctuation  # for each word, how many precede it
+    solid = np.concatenate(([NO_WORD], (~punctuation).nonzero()[0], [NO_WORD]), dtype=np.int32)
+    solid_before = (~punctuation).cumsum(dtype=np.int32) - ~punctuation  # for each word, how many precede it
     pairs = []
     for leftward in (True, False):
-        words = movable
+        words = movable.astype(np.int32)  # the pairs outnumber the words, so their type decides the memory
         if leftward:
             phrases = solid[solid_before[first[words]]]
         else:
@@ -156,14 +156,14 @@ def _phrases_beside(corpus: Corpus, relations: Sequence[str]) -> tuple[Ints, Int
             beside &= parent[phrases] != NO_WORD
             pairs.append((words[beside], phrases[beside]))
             phrases = parent[phrases]
-    word, lower = np.concatenate([np.zeros((2, 0), np.intp), *pairs], axis=1)
+    word, lower = np.concatenate([np.zeros((2, 0), np.int32), *pairs], axis=1)
     order = word.argsort(kind="stable")
     return word[order], lower[order]
 
 
 def _extents(parent: Ints, counted: Bools) -> tuple[Ints, Ints]:
     """For each word, the rows of the first and the last counted word of its phrase."""
-    first, last = np.arange(len(parent)), np.arange(len(parent))
+    first, last = np.arange(len(parent), dtype=np.int32), np.arange(len(parent), dtype=np.int32)
     for edge, extend in ((first, np.minimum), (last, np.maximum)):
         growing = (counted & (parent != NO_WORD)).nonzero()[0]
         while len(growing):
