@@ -1,5 +1,6 @@
 """Whole processes beside their peers, in one run: python -m benchmarks.speed [peers|edits|guard|api|scale]"""
 
+import gc
 import os
 import re
 import subprocess
@@ -218,7 +219,10 @@ def api(folder):
     rows = []
     for job, (texts, rules, edit) in jobs.items():
         own = timed(lambda texts=texts, rules=rules: [harmonize.convert(each, rules) for each in texts])
+        gc.disable()  # or Udapi collects the whole heap after each document that it reads
         other = timed(lambda texts=texts, edit=edit: [with_udapi(each, edit) for each in texts])
+        gc.enable()
+        gc.collect()
         rows.append(
             {"job": job, "seconds": own, "Udapi's seconds": other, "times faster": f"{other / own:.1f}"}
         )
