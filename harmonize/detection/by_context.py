@@ -131,4 +131,4 @@ class ContextFinder:
             self._claimed_by[cases[self._claimed_by[cases] == UNCLAIMED]] = number
 
     def _side(self, outcomes: list[Any], context: Context) -> Side:
-        return Side(self.choice.describe(outcomes), outcomes, cases_in(self.all_sites, outcomes, context))
+        return Side.of(self.choice, self.all_sites, outcomes, context)

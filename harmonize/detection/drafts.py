@@ -9,6 +9,7 @@ import numpy as np
 
 from harmonize.comparison.choice import Choice, Convention
 from harmonize.comparison.sites import Context, Sites
+from harmonize.detection.restating import cases_in
 from harmonize.detection.settings import ReportSettings
 from harmonize.treebank.arrays import Ints, distinct
 
@@ -24,6 +25,10 @@ class Side:
     cases: Ints  # the sites in the context that have one of the outcomes, in all treebanks
     groups: list[int] = field(default_factory=list)  # the treebanks that do it this way
     in_dispute: bool = True  # False if the others often do it too, so that only their own way is at issue
+
+    @classmethod
+    def of(cls, choice: Choice[Any], sites: Sites, outcomes: list[Any], context: Context) -> "Side":
+        return cls(choice.describe(outcomes), outcomes, cases_in(sites, outcomes, context))
 
 
 @dataclass(eq=False)

@@ -1,13 +1,11 @@
 """One convention can come out as several drafts, each for some of the words. Join them into one list."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from harmonize.comparison.sites import Condition, Context
 from harmonize.detection.drafts import FindingDraft, Side
-from harmonize.detection.restating import cases_in
 from harmonize.detection.settings import ReportSettings
 
 
@@ -37,7 +35,10 @@ def _as_one(first: FindingDraft, second: FindingDraft, settings: ReportSettings)
     context = _with_both_lists(first.context, second.context) or _as_a_list(first, second, settings)
     if not context:
         return None
-    sides = [_side(first, list(dict.fromkeys(ours + theirs)), context) for ours, theirs in ways]
+    sides = [
+        Side.of(first.choice, first.sites, list(dict.fromkeys(ours + theirs)), context)
+        for ours, theirs in ways
+    ]
     sides[1].in_dispute = first.sides[1].in_dispute or counterparts[1].in_dispute
     both = replace(first, context=context, sides=sides)
     if not both.take_sides(settings) or both.is_mixed:
@@ -45,10 +46,6 @@ def _as_one(first: FindingDraft, second: FindingDraft, settings: ReportSettings)
     words = np.union1d(first.words, second.words)
     shared = len(np.intersect1d(words, both.words))
     return both if shared >= settings.same_words * max(len(words), len(both.words)) else None
-
-
-def _side(draft: FindingDraft, outcomes: list[Any], context: Context) -> Side:
-    return Side(draft.choice.describe(outcomes), outcomes, cases_in(draft.sites, outcomes, context))
 
 
 def _with_both_lists(first: Context, second: Context) -> Context:

@@ -98,9 +98,7 @@ class Proposer:
         for condition in dispute.context:
             pattern.require(condition)
         repair = complete(repair, dispute, self.verdicts)
-        where = choice.describe_context(
-            dispute.context, sites.outcomes.values[sites.outcomes.codes[dispute.members[0]]]
-        )
+        where = choice.describe_context(dispute.context, sites.outcome_of(dispute.members[0]))
         positive = (each for each in dispute.context if not each.negated)
         return Proposal(
             choice,

@@ -71,7 +71,7 @@ def _beyond_variation(words: list[ListedWord], comparison: Comparison, trusted: 
 def _is_sure(word: ListedWord, comparison: Comparison, trusted: Bools) -> bool:
     """One occurrence can fill a gap. To overrule the source takes a habit, as the target has slips too."""
     sites = comparison.sites
-    old, new = (sites.outcomes.values[sites.outcomes.codes[site]] for site in (word.site, word.witness))
+    old, new = sites.outcome_of(word.site), sites.outcome_of(word.witness)
     if old == BLANK or trusted[sites.words[word.site]]:
         return True
     # A form that has one value of a feature here and another there may well be ambiguous.
@@ -103,10 +103,10 @@ def _is_another_verb_form(word: ListedWord, comparison: Comparison) -> bool:
 
 def _what_changes(sites: Sites, rows: list[Row]) -> str:
     """The commonest kinds of row, each with its commonest words."""
-    outcomes, sizes = sites.outcomes, Counter[tuple[str, str]]()
+    sizes = Counter[tuple[str, str]]()
     forms: dict[tuple[str, str], list[str]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: -len(row.members)):
-        old, new = (outcomes.values[outcomes.codes[site]] for site in (row.members[0], row.witness))
+        old, new = sites.outcome_of(row.members[0]), sites.outcome_of(row.witness)
         sizes[old, new] += len(row.members)
         forms[old, new].append(sites.column(f"word.{row.by}", row.members[:1])[0])
     kinds = []

@@ -51,10 +51,6 @@ class Layout:
     def sentence_bounds(self) -> Ints:
         return np.append(self.starts[self.table.starts[:-1]], len(self.text))
 
-    def sentence_texts(self) -> list[str]:
-        """Two sentences can be aligned if these are equal."""
-        return [self.text[start:end] for start, end in itertools.pairwise(self.sentence_bounds.tolist())]
-
 
 class _Word(NamedTuple):
     row: int
