@@ -9,7 +9,7 @@ import numpy as np
 from harmonize.treebank.arrays import Ints, distinct
 from harmonize.treebank.column import Column
 from harmonize.treebank.edited import Edited
-from harmonize.treebank.table import ROOT
+from harmonize.treebank.table import ROOT, is_first_part
 from harmonize.treebank.ud_standard import FIELDS, TOKEN_CELLS
 
 COLUMNS = (*FIELDS[1:], *TOKEN_CELLS)
@@ -66,8 +66,8 @@ def changed_rows(
             rows = rows[with_new_arc[rows]]
         if name in TOKEN_CELLS and len(rows):
             olds = rows if old_rows is None else old_rows[rows]
-            was_first = before["token_part"].take(olds).test(_is_first_part) & ~is_new[rows]
-            rows = rows[after["token_part"].take(rows).test(_is_first_part) | was_first]
+            was_first = before["token_part"].take(olds).test(is_first_part) & ~is_new[rows]
+            rows = rows[after["token_part"].take(rows).test(is_first_part) | was_first]
         changed[name] = rows
     return {name: changed[name] for name in COLUMNS if len(changed.get(name, ()))}
 
@@ -78,10 +78,6 @@ def _relabelled(old: Column, new: Column) -> Ints:
 
 def _without_heads(deps: str) -> str:
     return _HEAD_OF_EDGE.sub("|", deps)
-
-
-def _is_first_part(token_part: str) -> bool:
-    return token_part.startswith("1/")
 
 
 def changes_between(before: Edited, after: Edited, old_rows: Ints | None, *, edges_edited: bool) -> Changes:

@@ -8,10 +8,10 @@ import numpy as np
 
 from harmonize.errors import HarmonizeError
 from harmonize.results import Row, Tabular
-from harmonize.scoring.measures import Alignment, span_counts
+from harmonize.scoring.measures import Alignment
 from harmonize.scoring.measures import Counts as Counts
 from harmonize.treebank.align import Layout
-from harmonize.treebank.arrays import Bools, Ints
+from harmonize.treebank.arrays import Ints
 from harmonize.treebank.naming import one_treebank
 from harmonize.treebank.reader import read_chunks
 from harmonize.treebank.sources import Source
@@ -19,6 +19,7 @@ from harmonize.treebank.table import Table, concat
 
 METRICS = ("las", "uas", "clas", "upos")  # those with counts per sentence, which a paired test needs
 COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "deps", "token", "file")
+_CHUNK_BYTES = 1 << 21  # half the usual, so that a chunk stays in the processor's cache for all these columns
 
 
 @dataclass(frozen=True)
@@ -63,63 +64,46 @@ def evaluate(gold: Source, system: Source, *, subtypes: bool = False) -> Scores:
 
 
 def read_scored(source: Source) -> Table:
+    """The columns that the measures need. Every sentence must be a tree."""
     tables = []
-    for table in (table for file in one_treebank(source).files for _, table in read_chunks(file)):
-        if len(broken := (~table.trees()).nonzero()[0]):
-            raise HarmonizeError(f"{table.fault(int(broken[0]))}, so it cannot be scored")
-        tables.append(table.keep(COLUMNS))
+    for file in one_treebank(source).files:
+        for _, table in read_chunks(file, chunk_bytes=_CHUNK_BYTES):
+            broken = (~table.trees()).nonzero()[0]
+            if len(broken):
+                raise HarmonizeError(f"{table.fault(int(broken[0]))}, so it cannot be scored")
+            tables.append(table.keep(COLUMNS))
     return concat(tables).keep(COLUMNS)
 
 
 def score(gold: Table, system: Table, *, subtypes: bool = False) -> Scores:
-    gold_layout, system_layout = _layouts(gold, system)
-    pairs = Alignment(gold_layout, system_layout, subtypes=subtypes)
-    everything = np.ones(len(gold), bool), np.ones(len(system), bool)
-    content = pairs.content_words()
-    right: dict[str, tuple[Bools, tuple[Bools, Bools]]] = {  # which pairs are right, and which words count
-        "words": (np.ones(len(pairs.gold_rows), bool), everything),
-        "upos": (pairs.tagged, everything),
-        "xpos": (pairs.same_xpos, everything),
-        "ufeats": (pairs.same_features, everything),
-        "alltags": (pairs.tagged & pairs.same_xpos & pairs.same_features, everything),
-        "lemmas": (pairs.same_lemma, everything),
-        "uas": (pairs.attached, everything),
-        "las": (pairs.labelled, everything),
-        "clas": (pairs.labelled, content),
-        "mlas": (pairs.same_morphosyntax(), content),
-        "blex": (pairs.labelled & pairs.same_lemma, content),
-    }
-    measures = {
-        "tokens": span_counts(gold_layout.token_bounds, system_layout.token_bounds),
-        "sentences": span_counts(gold_layout.sentence_bounds, system_layout.sentence_bounds),
-    }
+    pairs = Alignment(*_layouts(gold, system), subtypes=subtypes)
+    measures = {"tokens": pairs.tokens, "sentences": pairs.sentences}
     counts = {}
-    # A word of the system belongs to the gold sentence that it starts in.
-    system_sentence = gold_layout.sentence_bounds[1:-1].searchsorted(system_layout.starts, "right")
-    for name, (is_right, (in_gold, in_system)) in right.items():
-        correct = pairs.gold_rows[is_right & in_gold[pairs.gold_rows]]
-        measures[name] = Counts(int(in_gold.sum()), int(in_system.sum()), len(correct))
+    for name, verdicts in pairs.verdicts().items():
+        measures[name] = verdicts.totals()
         if name in METRICS:
-            sides = (gold.sentence[correct], gold.sentence[in_gold], system_sentence[in_system])
-            hits, wanted, given = (np.bincount(side, minlength=gold.sentences) for side in sides)
-            counts[name] = 2 * hits, wanted + given
+            counts[name] = pairs.per_sentence(verdicts)
     measures["elas"], measures["eulas"] = pairs.enhanced_counts()
     return Scores(measures, counts, _by_relation(pairs), _confusions(pairs), subtypes)
 
 
 def _by_relation(pairs: Alignment) -> dict[str, Counts]:
-    names, wanted = pairs.gold_labels.values, pairs.gold_labels.codes
-    sides = (wanted, pairs.system_labels.codes, wanted[pairs.gold_rows[pairs.labelled]])
-    totals = [np.bincount(codes, minlength=len(names)).tolist() for codes in sides]
-    return dict(sorted(zip(names, map(Counts, *totals), strict=True)))
+    labels = pairs.gold_labels.values  # the system's labels have the same codes
+
+    def per_label(codes: Ints) -> list[int]:
+        return np.bincount(codes, minlength=len(labels)).tolist()
+
+    gold = per_label(pairs.gold_labels.codes)
+    system = per_label(pairs.system_labels.codes)
+    correct = per_label(pairs.gold_labels.codes[pairs.gold_rows][pairs.labelled])
+    return dict(sorted(zip(labels, map(Counts, gold, system, correct), strict=True)))
 
 
 def _confusions(pairs: Alignment) -> dict[tuple[str, str], int]:
+    """The most frequent first, and alphabetical on a tie."""
     confused = pairs.attached & ~pairs.labelled
-    wanted, given = (
-        pairs.gold_labels.texts(pairs.gold_rows[confused]),
-        pairs.system_labels.texts(pairs.system_rows[confused]),
-    )
+    wanted = pairs.gold_labels.texts(pairs.gold_rows[confused])
+    given = pairs.system_labels.texts(pairs.system_rows[confused])
     counts = Counter(zip(wanted, given, strict=True))
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
@@ -127,7 +111,7 @@ def _confusions(pairs: Alignment) -> dict[tuple[str, str], int]:
 def _layouts(gold: Table, system: Table) -> tuple[Layout, Layout]:
     """If a parser kept the gold words but not their range lines, both sides go without them."""
     layouts = Layout.of(gold), Layout.of(system)
-    if layouts[0].text == layouts[1].text:
+    if layouts[0].has_text_of(layouts[1]):
         return layouts
     if len(gold) == len(system) and gold["form"].equals(system["form"]).all():
         return Layout.of(gold, range_lines=False), Layout.of(system, range_lines=False)
@@ -137,10 +121,13 @@ def _layouts(gold: Table, system: Table) -> tuple[Layout, Layout]:
 
 
 def _describe(layout: Layout, letter: int) -> str:
+    """What one file has at the letter where the texts part."""
     table = layout.table
     if letter == len(layout.text):
         return f"{table['file'][table.sentences - 1]} ends after line {table.lines[-1]}"
     row = int(layout.ends.searchsorted(letter, "right"))
-    sentence, token = int(table.sentence[row]), layout.text[layout.starts[row] : layout.ends[row]]
-    word = f"'{token}' as word {row - table.starts[sentence] + 1} of sentence {sentence + 1}"
-    return f"{table['file'][sentence]}:{table.lines[row]} has {word}"
+    sentence = int(table.sentence[row])
+    token = layout.text[layout.starts[row] : layout.ends[row]]
+    number = row - table.starts[sentence] + 1
+    place = f"{table['file'][sentence]}:{table.lines[row]}"
+    return f"{place} has '{token}' as word {number} of sentence {sentence + 1}"

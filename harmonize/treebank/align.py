@@ -8,14 +8,18 @@ import itertools
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from harmonize.treebank.arrays import Bools, Ints, offsets, spans
+from harmonize.treebank.arrays import Bools, Ints, offsets, run_starts, spans
 from harmonize.treebank.column import Column
 from harmonize.treebank.surface import of_token
-from harmonize.treebank.table import Table
+from harmonize.treebank.table import Table, is_first_part
+from harmonize.treebank.ud_standard import BLANK
+
+_NO_PARTNER = -1
 
 
 @dataclass(frozen=True)
@@ -23,33 +27,39 @@ class Layout:
     """Where a table's tokens and words lie in its text, which is its tokens run together without spaces."""
 
     table: Table
-    text: str
+    tokens: Column  # the letters of each token
     token_bounds: Ints  # where each token starts, then where the last ends
-    token: Ints  # for each word, the number of its token
-    in_multiword: Bools
+    starts: Ints  # for each word, where its token starts
+    ends: Ints  # and where that ends
+    in_multiword: Bools  # for each word
 
     @classmethod
     def of(cls, table: Table, *, range_lines: bool = True) -> "Layout":
-        rows = np.arange(len(table))
-        first_rows, sizes = table.token_bounds() if range_lines else (rows, np.ones_like(rows))
-        opens = first_rows == rows
-        forms = of_token(table, "form", rows[opens]) if (sizes > 1).any() else table["form"]
-        forms = forms.map(_without_spaces)
-        lengths = np.fromiter(map(len, forms.values), np.int64, len(forms.values)).take(forms.codes)
-        return cls(table, "".join(forms.texts()), offsets(lengths), opens.cumsum() - 1, sizes > 1)
+        """Without ``range_lines``, every word counts as a token of its own."""
+        parts = table.optional("token_part") if range_lines else Column.constant(BLANK, len(table))
+        in_multiword = parts.filled()
+        opens_token = ~in_multiword | parts.test(is_first_part)
+        written = of_token(table, "form", opens_token.nonzero()[0]) if in_multiword.any() else table["form"]
+        tokens = written.map(_without_spaces)
+        letters = np.fromiter(map(len, tokens.values), np.int64, len(tokens.values))
+        bounds = offsets(letters.take(tokens.codes))
+        token_of_word = opens_token.cumsum() - 1
+        starts, ends = bounds.take(token_of_word), bounds[1:].take(token_of_word)
+        return cls(table, tokens, bounds, starts, ends, in_multiword)
 
-    @property
-    def starts(self) -> Ints:
-        """For each word, where its token starts."""
-        return self.token_bounds[self.token]
-
-    @property
-    def ends(self) -> Ints:
-        return self.token_bounds[self.token + 1]
+    @cached_property
+    def text(self) -> str:
+        return "".join(self.tokens.texts())
 
     @property
     def sentence_bounds(self) -> Ints:
-        return np.append(self.starts[self.table.starts[:-1]], len(self.text))
+        """Where each sentence starts, then where the last ends."""
+        return np.append(self.starts[self.table.starts[:-1]], self.token_bounds[-1])
+
+    def has_text_of(self, other: "Layout") -> bool:
+        """Equal tokens settle it without spelling out the texts."""
+        cut_alike = np.array_equal(self.token_bounds, other.token_bounds)
+        return bool(self.tokens.equals(other.tokens).all()) if cut_alike else self.text == other.text
 
 
 class _Word(NamedTuple):
@@ -68,37 +78,63 @@ def _without_spaces(form: str) -> str:
 
 def align_words(a: Layout, b: Layout) -> tuple[Ints, Ints]:
     """The rows of the paired words in each table, ascending. The two texts must be equal."""
-    assert a.text == b.text
-    # A word's obvious partner has the same place in a token over the same letters.
-    a_starts, b_starts = a.starts, b.starts
-    place = np.arange(len(a_starts)) - a_starts.searchsorted(a_starts)
-    partners = (b_starts.searchsorted(a_starts) + place).clip(max=len(b_starts) - 1)
-    obvious = (b_starts[partners] == a_starts) & (b.ends[partners] == a.ends)
-    obvious &= (a.in_multiword == b.in_multiword[partners]) & (
-        partners - b_starts.searchsorted(a_starts) == place
-    )
-    inner = (obvious & a.in_multiword).nonzero()[0]
-    obvious[inner] = _forms(a, inner).equals(_forms(b, partners[inner]))
-
-    # Equal plain words cut the text into stretches. Irregular ones are gone through word by word.
-    fixed = (obvious & ~a.in_multiword).nonzero()[0]
-    a_edges, b_edges = (
-        np.concatenate(([-1], rows, [len(of)]))
-        for rows, of in ((fixed, a_starts), (partners[fixed], b_starts))
-    )
-    a_sizes, b_sizes = np.diff(a_edges) - 1, np.diff(b_edges) - 1
-    irregular = a_sizes != b_sizes
-    irregular[fixed.searchsorted((~obvious).nonzero()[0])] = True
-    a_rows = spans(a_edges[:-1][irregular] + 1, a_sizes[irregular])
-    b_rows = spans(b_edges[:-1][irregular] + 1, b_sizes[irregular])
-    partners[a_rows] = -1
-    for ours, theirs in zip(
-        _stretches(a, a_rows, a_sizes[irregular]), _stretches(b, b_rows, b_sizes[irregular]), strict=True
-    ):
+    partners = _obvious_partners(a, b)
+    (a_firsts, a_sizes), (b_firsts, b_sizes) = _irregular_stretches(a, b, partners)
+    a_rows, b_rows = spans(a_firsts, a_sizes), spans(b_firsts, b_sizes)
+    partners[a_rows] = _NO_PARTNER
+    for ours, theirs in zip(_stretches(a, a_rows, a_sizes), _stretches(b, b_rows, b_sizes), strict=True):
         for row, partner in _align_stretch(ours, theirs):
             partners[row] = partner
-    paired = (partners >= 0).nonzero()[0]
+    paired = (partners != _NO_PARTNER).nonzero()[0]
     return paired, partners[paired]
+
+
+def _obvious_partners(a: Layout, b: Layout) -> Ints:
+    """For each word of ``a``, the row in ``b`` with the same place in a token over the same letters.
+
+    Inside a multiword token the two must have the same form as well. Other words get `_NO_PARTNER`.
+    """
+    places = _places_in_tokens(a)
+    partners = b.starts.searchsorted(a.starts)
+    partners += places
+    partners.clip(max=len(b.starts) - 1, out=partners)
+    obvious = _places_in_tokens(b).take(partners) == places
+    obvious &= b.starts.take(partners) == a.starts
+    obvious &= b.ends.take(partners) == a.ends
+    obvious &= b.in_multiword.take(partners) == a.in_multiword
+    inner = (obvious & a.in_multiword).nonzero()[0]
+    obvious[inner] = _forms(a, inner).equals(_forms(b, partners[inner]))
+    partners[~obvious] = _NO_PARTNER
+    return partners
+
+
+def _places_in_tokens(layout: Layout) -> Ints:
+    """For each word, how many words before it start at the same letter."""
+    later = (~run_starts(layout.starts)).nonzero()[0]
+    places = np.zeros(len(layout.starts), np.int32)
+    places[later] = later - layout.starts.searchsorted(layout.starts[later])
+    return places
+
+
+def _irregular_stretches(a: Layout, b: Layout, partners: Ints) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints]]:
+    """For each side, the first row and the number of words of the stretches that need a closer look.
+
+    Plain words with an obvious partner cut the text into stretches. One is irregular if its sides differ
+    in length, or a word in it has no obvious partner.
+    """
+    alone = partners == _NO_PARTNER
+    cuts = (~alone & ~a.in_multiword).nonzero()[0]
+    a_cuts = np.concatenate(([-1], cuts, [len(a.starts)]))
+    b_cuts = np.concatenate(([-1], partners[cuts], [len(b.starts)]))
+    irregular = np.diff(a_cuts - b_cuts) != 0
+    irregular[cuts.searchsorted(alone.nonzero()[0])] = True
+    chosen = irregular.nonzero()[0]
+
+    def between(cuts: Ints) -> tuple[Ints, Ints]:
+        firsts = cuts[chosen] + 1
+        return firsts, cuts[chosen + 1] - firsts
+
+    return between(a_cuts), between(b_cuts)
 
 
 def _forms(layout: Layout, rows: Ints) -> Column:

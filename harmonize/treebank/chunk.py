@@ -11,7 +11,7 @@ from harmonize.errors import HarmonizeError
 from harmonize.treebank.arrays import Bools, Ints, distinct, run_starts, spans
 from harmonize.treebank.cells import PADDING, decode_cells
 from harmonize.treebank.column import Column
-from harmonize.treebank.oddities import odd_cells, odd_characters, odd_edges
+from harmonize.treebank.oddities import odd_cells, odd_edges, places_of, signs_in
 from harmonize.treebank.table import ROOT, Table, empty_nodes_cell, token_parts
 from harmonize.treebank.ud_standard import BLANK, FREE_TEXT, TOKEN_CELLS, TOKEN_FIELDS
 
@@ -40,7 +40,7 @@ class Chunk:
         self.added_end = b"\r\n" if unfinished_crlf else b"\n"
         self.padded = data + self.added_end + PADDING
         try:
-            data.decode()
+            self._odd_signs = signs_in(data.decode())
         except UnicodeDecodeError as error:
             cause = f"not UTF-8 text (byte 0x{data[error.start]:02x}); save the file as UTF-8"
             raise self._error(data.count(b"\n", 0, error.start), cause) from None
@@ -135,7 +135,7 @@ class Chunk:
 
     def oddities(self) -> Iterator[tuple[int, str, str]]:
         """The line number, the cell and the cause, for each cell that looks right and is not."""
-        suspects, nodes = [self._breaks.searchsorted(odd_characters(self.padded, self.size))], self._nodes
+        suspects, nodes = [self._breaks.searchsorted(places_of(self._odd_signs, self.padded))], self._nodes
         for name in (name for name in ("form", "lemma", "feats") if name in self.layout):
             suspects.append(nodes[odd_edges(self.padded, *self._bounds(name, nodes))])
         lines = distinct(np.concatenate(suspects))

@@ -112,7 +112,9 @@ class Column:
 
     def equals(self, other: "Column") -> Bools:
         """Row by row, whatever codes the two columns use."""
-        return np.equal(*np.split(Column.concat([self, other]).codes, 2))
+        shared = Column.of(chain(self.values, other.values)).codes  # for each value of both, one code
+        ours, theirs = shared[: len(self.values)], shared[len(self.values) :]
+        return ours.take(self.codes) == theirs.take(other.codes)
 
     def counts(self) -> dict[str, int]:
         """How often each value occurs, most frequent first and alphabetical on a tie."""

@@ -9,25 +9,22 @@ import numpy as np
 from harmonize.treebank.arrays import Bools, Ints
 
 _INVISIBLE = "\ufeff\u200b\u2060\xad"  # byte-order mark, zero-width space, word joiner, soft hyphen
-# Each odd cell that is not ASCII holds one of these.
-_SIGNS = (*(sign.encode() for sign in (*_INVISIBLE, "\ufffd", "\xa0", "â€")), "Ã©".encode()[:3])
-_STARTS_A_SIGN = np.zeros(1 << 16, bool)  # by the first two bytes
-_STARTS_A_SIGN[[int.from_bytes(sign[:2], "little") for sign in _SIGNS]] = True
-_FIRST_LEADING_BYTE = 0xC2
+# Each odd cell that is not ASCII holds one of these. The last two come of UTF-8 that was read as Latin-1.
+_SIGNS = _INVISIBLE + "\ufffd\xa0Ã€"
 _SPACE, _HASH = b" #"  # the double quote is the byte before #
 _QUOTED = re.compile(r'"(?=.*(?:""|[,;]).*")(?:[^"]|"")+"')
 _FORMULA_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!)")
 _TWICE_ENCODED = re.compile("Ã[\x80-\xbf]|â€[™œ\x9d˜“”¦]")
 
 
-def odd_characters(padded: bytes, size: int) -> Ints:
-    """Where the first ``size`` bytes may have an odd character. Padding follows them."""
-    if padded.isascii():
-        return np.zeros(0, int)
-    data = np.frombuffer(padded, np.uint8)
-    places = (data[:size] >= _FIRST_LEADING_BYTE).nonzero()[0]
-    places = places[_STARTS_A_SIGN.take(data.take(places) + 256 * data.take(places + 1).astype(np.intp))]
-    return np.array([at for at in places.tolist() if padded.startswith(_SIGNS, at)], int)
+def signs_in(text: str) -> list[str]:
+    """Those characters of a text that an odd cell may hold. Most texts have none."""
+    return [sign for sign in _SIGNS if sign in text]
+
+
+def places_of(signs: list[str], data: bytes) -> Ints:
+    """The byte at which each occurrence of these characters starts."""
+    return np.array([found.start() for sign in signs for found in re.finditer(sign.encode(), data)], int)
 
 
 def odd_edges(padded: bytes, starts: Ints, ends: Ints) -> Bools:

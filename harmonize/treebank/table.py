@@ -198,6 +198,10 @@ def token_parts(places: Ints, sizes: Ints) -> Column:
     return combine(lambda place, size: f"{place}/{size}", Column.of_numbers(places), Column.of_numbers(sizes))
 
 
+def is_first_part(token_part: str) -> bool:
+    return token_part.startswith("1/")
+
+
 def empty_nodes_of(cell: str) -> list[dict[str, str]]:
     """A value of the column ``empty_nodes``, as the cells of each node."""
     if cell == BLANK:
