@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from harmonize.reporting.changes import change_lines, skip_kinds
 from harmonize.reporting.tables import Section, as_text, printable
-from harmonize.reporting.trees import draw, snippet
+from harmonize.reporting.trees import draw, in_context
 from harmonize.rewriting.convert import Conversion
 from harmonize.rewriting.search import SearchResult
 
@@ -118,7 +118,8 @@ def changes_text(result: Conversion, *, listed: int, drawn: int) -> Iterator[str
     """The first ``listed`` changed sentences of each rule, of which the first ``drawn`` also as trees."""
     for report in result.rules:
         for number, change in enumerate(report.changes[:listed]):
-            yield f"{printable(f'{report.rule.name} in {change.before.sent_id}')}: {snippet(change.before)}"
+            heading = printable(f"{report.rule.name} in {change.old.sent_id}")
+            yield f"{heading}: {in_context(change.old.forms, change.old.words)}"
             yield from (f"  {printable(line)}" for line in change_lines(change))
             if number < drawn:
                 others = f" this rule and {len(change.earlier)} earlier one(s)" if change.earlier else ""

@@ -1,6 +1,7 @@
 """Sentences in the terminal."""
 
 import io
+from collections.abc import Collection, Sequence
 from contextlib import redirect_stdout
 
 from harmonize.reporting.tables import printable
@@ -10,12 +11,15 @@ WINDOW = 3
 
 
 def snippet(example: Example) -> str:
-    """The marked words in brackets, with a few words around them."""
-    first, last = min(example.marks) - WINDOW, max(example.marks) + WINDOW
-    shown = [
-        f"[{w.form}]" if w.id in example.marks else w.form for w in example.words if first <= w.id <= last
-    ]
-    return printable(" ".join(["…"] * (first > 1) + shown + ["…"] * (last < len(example.words))))
+    return in_context([word.form for word in example.words], example.marks)
+
+
+def in_context(forms: Sequence[str], marked: Collection[int]) -> str:
+    """The words with the marked numbers in brackets, with a few words around them."""
+    first, last = max(min(marked) - WINDOW, 1), max(marked) + WINDOW
+    numbered = enumerate(forms[first - 1 : last], first)
+    shown = [f"[{form}]" if number in marked else form for number, form in numbered]
+    return printable(" ".join(["…"] * (first > 1) + shown + ["…"] * (last < len(forms))))
 
 
 def draw(example: Example) -> str:

@@ -11,7 +11,7 @@ from harmonize.rewriting.changes import Changes, changes_between
 from harmonize.rewriting.model import Rule, column_of
 from harmonize.rewriting.passes import Edits, Pass, Refusal, Step
 from harmonize.rewriting.reports import RuleReport as RuleReport
-from harmonize.rewriting.reports import sample_changes
+from harmonize.rewriting.reports import Sampler
 from harmonize.treebank.arrays import Bools, Ints, distinct
 from harmonize.treebank.column import Column
 from harmonize.treebank.edited import Edited
@@ -69,13 +69,13 @@ class Program:
         table = Edited.of(self.table)
         table = table if sentences is None else table.subset(sentences)
         all_changes, reports = list[Changes](), list[RuleReport]()
+        sampler = Sampler(self.table, self.rules) if any(samples) else None
         for number, rule in enumerate(self.rules):
             wanted = samples[number] if samples else 0
             turn = self.turn(number, rule, table, skips_shown=wanted, trace=trace)
             table = turn.table
-            if wanted > 0:
-                earlier = [(each.name, done) for each, done in zip(self.rules, all_changes, strict=False)]
-                turn.report.changes = sample_changes(table, turn.changes, earlier, wanted)
+            if sampler:
+                turn.report.changes = sampler.sample(number, table, turn.changes, wanted)
             all_changes.append(turn.changes)
             reports.append(turn.report)
         result = Rewriting(table, all_changes, reports, self)

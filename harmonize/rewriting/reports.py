@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import repeat
 from typing import NamedTuple
 
@@ -13,12 +14,10 @@ from harmonize.rewriting.model import Rule
 from harmonize.rewriting.passes import Refusal
 from harmonize.treebank.arrays import Ints, distinct
 from harmonize.treebank.edited import Edited
-from harmonize.treebank.examples import Example
+from harmonize.treebank.examples import EXAMPLE_COLUMNS, Example
 from harmonize.treebank.table import EXAMPLE_LENGTH, Table
 
 MAX_LISTED = 10_000  # skipped matches per rule; all are counted
-
-NamedChanges = Sequence[tuple[str, Changes]]  # each with its rule's name
 
 
 @dataclass(frozen=True)
@@ -59,13 +58,43 @@ class ChangedCell(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Marked:
+    """A sentence that is only made into an `Example` if it is drawn. Of a long list, few are."""
+
+    table: Table
+    sentence: int
+    words: list[int]  # the numbers of the marked ones, ascending
+
+    @property
+    def sent_id(self) -> str:
+        return self.table.sent_id(self.sentence)
+
+    @property
+    def forms(self) -> list[str]:
+        start, end = self.table.starts[self.sentence : self.sentence + 2]
+        return self.table["form"].texts(slice(start, end))
+
+    def example(self) -> Example:
+        start = int(self.table.starts[self.sentence])
+        return self.table.example({start + word - 1: "" for word in self.words})
+
+
+@dataclass(frozen=True)
 class Change:
     """What one rule did to one sentence."""
 
-    before: Example  # as the input has it
-    after: Example  # as the rule leaves it, and so with the edits of the earlier rules
+    old: Marked = field(repr=False, compare=False)  # as the input has it
+    new: Marked = field(repr=False, compare=False)  # as the rule leaves it, with the earlier rules' edits
     cells: list[ChangedCell]
     earlier: tuple[str, ...]  # the names of the earlier rules that changed the sentence
+
+    @cached_property
+    def before(self) -> Example:
+        return self.old.example()
+
+    @cached_property
+    def after(self) -> Example:
+        return self.new.example()
 
 
 @dataclass
@@ -95,21 +124,33 @@ class RuleReport:
             self.skipped.append(Skip.at(table.base, marks, refusal, with_example=is_shown))
 
 
-def sample_changes(after: Edited, changes: Changes, earlier: NamedChanges, wanted: int) -> list[Change]:
-    """Of the changed sentences, those closest to a length that is easy to read."""
-    sentence_of = after.base.sentence
-    sources = distinct(sentence_of[changes.rows])
-    if len(sources) > wanted:
-        awkwardness = abs(after.base.lengths[sources] - EXAMPLE_LENGTH)
-        sources = np.sort(sources[awkwardness.argsort(kind="stable")[:wanted]])
-    cells: dict[int, list[KeyedCell]] = {source: [] for source in sources.tolist()}
-    for cell in keyed_cells(changes, after.base.rows_of(sources)):
-        cells[int(sentence_of[cell.row])].append(cell)
-    names: dict[int, list[str]] = {source: [] for source in cells}
-    for name, theirs in earlier if cells else ():
-        for source in names.keys() & sentence_of[theirs.rows].tolist():
-            names[source].append(name)
-    return [change_of(after, cells[source], names[source]) for source in cells]
+class Sampler:
+    """Picks changed sentences to show. It is given what each rule did, in the rules' order."""
+
+    def __init__(self, table: Table, rules: Sequence[Rule]) -> None:
+        self._table, self._rules = table, rules
+        self._changed = np.zeros((len(rules), table.sentences), bool)  # by rule and sentence of the input
+
+    def sample(self, rule_number: int, after: Edited, changes: Changes, wanted: int) -> list[Change]:
+        """Of the changed sentences, those closest to a length that is easy to read."""
+        table = self._table
+        sources = distinct(table.sentence[changes.rows])
+        self._changed[rule_number, sources] = True
+        if wanted <= 0 or not len(sources):
+            return []
+        if len(sources) > wanted:
+            awkwardness = abs(table.lengths[sources] - EXAMPLE_LENGTH)
+            sources = np.sort(sources[awkwardness.argsort(kind="stable")[:wanted]])
+        cells: dict[int, list[KeyedCell]] = {source: [] for source in sources.tolist()}
+        for cell in keyed_cells(changes, table.rows_of(sources)):
+            cells[int(table.sentence[cell.row])].append(cell)
+        earlier = [self._rules_before(rule_number, source) for source in cells]
+        return _changes_of(after, list(cells.values()), earlier)
+
+    def _rules_before(self, rule_number: int, source: int) -> list[str]:
+        """The names of the earlier rules that changed a sentence."""
+        numbers = self._changed[:rule_number, source].nonzero()[0]
+        return [self._rules[number].name for number in numbers.tolist()]
 
 
 def keyed_cells(changes: Changes, rows: Ints) -> Iterator[KeyedCell]:
@@ -122,28 +163,50 @@ def keyed_cells(changes: Changes, rows: Ints) -> Iterator[KeyedCell]:
 
 def change_of(after: Edited, cells: Sequence[KeyedCell], earlier: Sequence[str]) -> Change:
     """From some changed cells of one sentence."""
-    base = after.base
-    source = int(base.sentence[cells[0].row])
-    sentence = int(after.source.searchsorted(source))
+    return _changes_of(after, [cells], [earlier])[0]
+
+
+def _changes_of(
+    after: Edited, cells: Sequence[Sequence[KeyedCell]], earlier: Sequence[Sequence[str]]
+) -> list[Change]:
+    """``cells`` and ``earlier`` have an item for each sentence."""
+    sources = after.base.sentence[[own[0].row for own in cells]]
+    sentences = after.source.searchsorted(sources)
+    old_table, new_table = _excerpt(after.base, sources), _excerpt(after, sentences)
+    changes = []
+    for place, (source, sentence) in enumerate(zip(sources.tolist(), sentences.tolist(), strict=True)):
+        changed = _numbered(after, source, sentence, cells[place])
+        old_words = sorted({cell.origin for cell in changed})
+        new_words = sorted({cell.word for cell in changed if cell.word}) or [1]
+        old, new = Marked(old_table, place, old_words), Marked(new_table, place, new_words)
+        changes.append(Change(old, new, changed, tuple(earlier[place])))
+    return changes
+
+
+def _excerpt(table: Table, sentences: Ints) -> Table:
+    """A copy that later edits do not reach, and that lets go of the file's bytes."""
+    for name in EXAMPLE_COLUMNS:
+        table.optional(name)  # a table that was read without the column gains a blank one
+    return table.take(sentences).keep(EXAMPLE_COLUMNS)
+
+
+def _numbered(after: Edited, source: int, sentence: int, cells: Sequence[KeyedCell]) -> list[ChangedCell]:
+    """The cells in the order of their words. ``source`` is the sentence's number in the input."""
     start, end = after.starts[sentence : sentence + 2].tolist()
-    row_of = {key: row for row, key in enumerate(after.keys[start:end].tolist(), start)}
-    forms = {cell.key: after["form"][row_of[cell.key]] for cell in cells if cell.key in row_of}
+    old_start = int(after.base.starts[source])
+    word_of = {key: word for word, key in enumerate(after.keys[start:end].tolist(), 1)}
+    # A word goes by its form before this rule, unless it is new.
+    forms = {cell.key: after["form"][start + word_of[cell.key] - 1] for cell in cells if cell.key in word_of}
     forms |= {cell.key: cell.old for cell in cells if cell.column == "form" and cell.old}
     changed = [
         ChangedCell(
-            word=row_of[cell.key] - start + 1 if cell.key in row_of else 0,
-            origin=cell.row - int(base.starts[source]) + 1,
-            form=forms.get(cell.key, base["form"][cell.row]),
+            word=word_of.get(cell.key, 0),
+            origin=cell.row - old_start + 1,
+            form=forms[cell.key] if cell.key in forms else after.base["form"][cell.row],
             column=cell.column,
             old=cell.old,
             new=cell.new,
         )
         for cell in cells
     ]
-    marked = [row_of[cell.key] for cell in cells if cell.key in row_of] or [start]
-    return Change(
-        base.example(dict.fromkeys(sorted(cell.row for cell in cells), "")),
-        after.example(dict.fromkeys(sorted(marked), "")),
-        sorted(changed, key=lambda cell: (cell.origin, cell.word)),
-        tuple(earlier),
-    )
+    return sorted(changed, key=lambda cell: (cell.origin, cell.word))

@@ -8,6 +8,8 @@ from harmonize.treebank.ud_standard import BLANK, get_comment
 if TYPE_CHECKING:
     from harmonize.treebank.table import Table
 
+EXAMPLE_COLUMNS = ("form", "upos", "deprel", "lemma", "feats", "deps", "token", "token_part", "comments")
+
 
 @dataclass(frozen=True)
 class Word:
@@ -58,7 +60,15 @@ def example_of(table: "Table", marks: dict[int, str]) -> Example:
 
     ids, heads = table.ids(rows).tolist(), table.heads(rows).tolist()
     words = map(
-        Word, ids, cells("form"), cells("upos"), heads, *map(cells, ("deprel", "lemma", "feats", "deps"))
+        Word,
+        ids,
+        cells("form"),
+        cells("upos"),
+        heads,
+        cells("deprel"),
+        cells("lemma"),
+        cells("feats"),
+        cells("deps"),
     )
     range_lines = [
         RangeLine(id, id + int(part.removeprefix("1/")) - 1, form)

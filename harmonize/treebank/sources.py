@@ -3,8 +3,10 @@
 Paths, strings, ``conllu`` token lists and Udapi documents, to and from CoNLL-U bytes.
 """
 
+import gc
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -41,9 +43,22 @@ def like(source: Source, data: bytes) -> Any:
         return data.decode()
     if hasattr(source, "to_conllu_string"):
         document = type(source)()
-        document.from_conllu_string(data.decode())
+        with _garbage_collector_off():
+            document.from_conllu_string(data.decode())
         return document
     import conllu
 
     sentences = conllu.parse(data.decode())
     return sentences[0] if hasattr(source, "serialize") else sentences
+
+
+@contextmanager
+def _garbage_collector_off() -> Iterator[None]:
+    """If it is on, Udapi collects the caller's whole heap after each document, however small."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

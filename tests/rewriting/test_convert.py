@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -35,6 +36,14 @@ def test_each_kind_of_object_comes_back_as_that_kind():
     assert converted(conllu.parse(TEXT)[0]).serialize() == DONE
     assert [each.serialize() for each in converted(iter(conllu.parse(TEXT * 2)))] == [DONE, DONE]
     assert converted(document(TEXT)).to_conllu_string() == DONE
+
+
+def test_a_udapi_document_comes_back_without_a_collection_of_the_whole_heap(monkeypatch):
+    source, collections = document(TEXT), []
+    monkeypatch.setattr(gc, "collect", lambda: collections.append(1))
+    harmonize.convert(source, "zh_clf")
+    assert not collections
+    assert gc.isenabled()
 
 
 def test_the_udapi_block_in_a_pipeline():
