@@ -34,6 +34,10 @@ class Change(ABC):
         result_of[used] = [outcomes.code(self.result(outcomes.values[code])) for code in used.tolist()]
         return result_of.take(codes)
 
+    def applies(self, outcomes: Outcomes, codes: Ints) -> Bools:
+        """For each of some outcomes' codes, whether the change makes something else of it."""
+        return self.results(outcomes, codes) != codes
+
 
 @dataclass(frozen=True)
 class Replace(Change):
@@ -42,6 +46,9 @@ class Replace(Change):
 
     def result(self, outcome: Any) -> Any:
         return self.new if outcome == self.old else outcome
+
+    def applies(self, outcomes: Outcomes, codes: Ints) -> Bools:
+        return codes == outcomes.code(self.old)
 
 
 class Cases(NamedTuple):

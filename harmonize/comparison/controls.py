@@ -65,10 +65,10 @@ def evidence(dispute: Dispute) -> float:
     target_new = count(dispute.witnesses) + twin_bonus
 
     unpaired = dispute.confirmed & ~dispute.paired
-    source_new = count(like_cases.members(verdicts.entry[unpaired], dispute.source))
+    source_new = count(like_cases.entries.members(verdicts.entry[unpaired], dispute.source))
     # A denied member stands for as many of the target's sites as a confirmed one does, up to one.
     denials = count(dispute.members[dispute.denied]) * min(target_new / max(source_old, 1), 1)
-    target_old = count(like_cases.members(verdicts.own_entry[unpaired], dispute.target)) + denials
+    target_old = count(like_cases.entries.members(verdicts.own_entry[unpaired], dispute.target)) + denials
 
     result = float(g_statistic(source_old, source_new, target_old, target_new))
     result -= sum(map(_naming_cost, dispute.context))

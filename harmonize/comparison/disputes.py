@@ -32,16 +32,10 @@ class Comparison:
         least_agreement = settings.word_agreement if choice.lexical else 0
         self.like_cases = LikeCases(self.sites, choice.likenesses(), settings, least_agreement)
 
-    def contradicted(self, verdicts: Verdicts) -> Verdicts:
-        """Those that expect another outcome than the site has."""
-        own = self.sites.outcomes.codes.take(verdicts.sites)
-        expects_an_outcome = verdicts.expected >= 0
-        return verdicts.take(expects_an_outcome & (verdicts.expected != own))
-
     def changes(self, verdicts: Verdicts) -> Counter[Change]:
         """For each change, the number of independent sites that it would bring into agreement."""
-        outcomes, verdicts = self.sites.outcomes, self.contradicted(verdicts)
-        old, new = outcomes.codes[verdicts.sites], verdicts.expected
+        outcomes, verdicts = self.sites.outcomes, verdicts.contradicted()
+        old, new = verdicts.own, verdicts.expected
         pairs, samples = group(old, new)
         sizes = np.bincount(pairs, self.sites.independent[verdicts.sites]).astype(int)
         counts: Counter[Change] = Counter()
@@ -53,13 +47,10 @@ class Comparison:
 
     def dispute(self, change: Change, verdicts: Verdicts, source: int, target: int) -> "Dispute":
         """The change without a context: at all the sites that it applies to."""
-        own = self.sites.outcomes.codes.take(verdicts.sites)
-        results = change.results(self.sites.outcomes, own)
-        applies = (results != own).nonzero()[0]
-        confirmed = results[applies] == verdicts.expected[applies]
-        return Dispute(
-            self, change, (), source, target, verdicts.take(applies), confirmed, int(confirmed.sum())
-        )
+        outcomes = self.sites.outcomes
+        verdicts = verdicts.take(change.applies(outcomes, verdicts.own))
+        confirmed = change.results(outcomes, verdicts.own) == verdicts.expected
+        return Dispute(self, change, (), source, target, verdicts, confirmed, np.count_nonzero(confirmed))
 
 
 @dataclass(eq=False)
@@ -97,8 +88,7 @@ class Dispute:
     @property
     def is_old(self) -> Bools:
         """For each of the choice's distinct outcomes: some member has it."""
-        outcomes = self.sites.outcomes
-        return outcomes.marked(outcomes.codes[self.members])
+        return self.sites.outcomes.marked(self.verdicts.own)
 
     @property
     def is_new(self) -> Bools:
@@ -119,7 +109,7 @@ class Dispute:
     def witnesses(self) -> Ints:
         """The target's sites that confirm the change."""
         entries = self.verdicts.entry[self.confirmed & ~self.paired]
-        like_cases = self.comparison.like_cases.members(entries, self.target)
+        like_cases = self.comparison.like_cases.entries.members(entries, self.target)
         twins = self.verdicts.twin[self.confirmed & self.paired]
         return distinct(np.concatenate((like_cases, twins)))
 
@@ -145,7 +135,7 @@ class Dispute:
         if self.choice.lexical:
             return weights
 
-        keeps_the_old = verdicts.expected == self.sites.outcomes.codes[self.members]
+        keeps_the_old = verdicts.expected == verdicts.own
         has_a_third_outcome = self.denied & ~self.paired & ~keeps_the_old
         return weights * np.where(has_a_third_outcome, settings.third_outcome, 1)
 

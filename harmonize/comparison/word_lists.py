@@ -93,8 +93,8 @@ def _contradicted_words(
 ) -> list[ListedWord]:
     """The words for which the target all but always has one other outcome."""
     like_cases, settings = comparison.like_cases, comparison.settings
-    entry_of = like_cases.of_site[0]  # by the first likeness, which says what is the same word
-    contradicted, witnesses = _witnessed(comparison, comparison.contradicted(verdicts), target)
+    entry_of = like_cases.entries.of_site[0]  # by the first likeness, which says what is the same word
+    contradicted, witnesses = _witnessed(comparison, verdicts.contradicted(), target)
     if not len(contradicted):
         return []
 
@@ -129,7 +129,7 @@ def _witnessed(comparison: Comparison, verdicts: Verdicts, target: int) -> tuple
     if not len(verdicts):
         return verdicts, verdicts.sites
     sites, entries = comparison.sites, comparison.like_cases.entries
-    entry_of = comparison.like_cases.of_site[0]
+    entry_of = comparison.like_cases.entries.of_site[0]
     # For each cell, a site of the target with the outcome that the target all but always has there.
     theirs = sites.in_group(target)
     theirs = theirs[entries.agreement[entry_of[theirs], target] >= comparison.settings.purity]

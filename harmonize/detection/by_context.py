@@ -32,7 +32,7 @@ class ContextFinder:
 
     def find(self, verdicts: dict[Pair, Verdicts]) -> list[FindingDraft]:
         comparison, self._verdicts = self.comparison, verdicts
-        contradicted = {pair: comparison.contradicted(each) for pair, each in verdicts.items()}
+        contradicted = {pair: each.contradicted() for pair, each in verdicts.items()}
         changes = [
             (size, pair, change)
             for pair, each in contradicted.items()

@@ -99,7 +99,7 @@ def _denied_forms(dispute: Dispute, forms: Ints) -> Bools:
     The tables can then give it that value. One case without any value may be a slip.
     """
     like_cases, outcomes = dispute.comparison.like_cases, dispute.sites.outcomes.codes
-    in_target = like_cases.entries.totals[like_cases.of_site[0, dispute.members], TARGET]
+    in_target = like_cases.entries.totals[like_cases.entries.of_site[0, dispute.members], TARGET]
     keeps_the_old = dispute.verdicts.expected == outcomes[dispute.members]
     denied = dispute.denied & (in_target > np.where(keeps_the_old, 1, 0))
     return _by_form(dispute, forms[denied]) > _by_form(dispute, forms[dispute.confirmed])

@@ -50,7 +50,7 @@ def _shares_in_target(dispute: Dispute, outcomes: Ints) -> Iterator[float]:
     entries = dispute.comparison.like_cases.entries
     is_wanted = np.isin(entries.outcome, outcomes)
     wanted_in_cell = np.bincount(entries.cell, entries.counts[:, TARGET] * is_wanted, len(entries.cell))
-    for own in dispute.comparison.like_cases.of_site[:, dispute.members]:
+    for own in dispute.comparison.like_cases.entries.of_site[:, dispute.members]:
         matched = own[entries.totals[own, TARGET] > 0]
         if 2 * len(matched) >= len(own):
             yield float((wanted_in_cell[entries.cell[matched]] / entries.totals[matched, TARGET]).mean())
@@ -66,6 +66,6 @@ def _is_a_guess(dispute: Dispute, settings: RepairSettings) -> bool:
     theirs = sites.in_group(TARGET)
     theirs = theirs[sites.meet(dispute.context, theirs)]
     is_uniform = np.isin(outcomes.codes[theirs], _new_outcomes(dispute)).mean() >= settings.uniform
-    own = dispute.comparison.like_cases.of_site[0, dispute.members]
+    own = dispute.comparison.like_cases.entries.of_site[0, dispute.members]
     by_form = dispute.confirmed & (dispute.comparison.like_cases.entries.totals[own, TARGET] > 0)
     return bool(not is_uniform and by_form.mean() < settings.uniform)

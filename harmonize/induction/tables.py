@@ -38,7 +38,7 @@ def table_proposals(
     for repair, pattern, own in choice.tables(sites, rows) if rows else ():
         members = np.sort(np.concatenate([row.members for row in own]))
         witnesses = np.array([row.witness for row in own])
-        target_cases = len(like_cases.members(like_cases.of_site[0, witnesses], TARGET))
+        target_cases = len(like_cases.entries.members(like_cases.entries.of_site[0, witnesses], TARGET))
         yield Proposal(
             choice,
             repair.name,
@@ -84,7 +84,7 @@ def _has_another_use(word: ListedWord, comparison: Comparison) -> bool:
     like_cases, settings = comparison.like_cases, comparison.settings
     likenesses = comparison.choice.likenesses()
     narrower = [number for number, each in enumerate(likenesses) if set(each) > set(likenesses[0])]
-    entries = like_cases.of_site[:, word.members][narrower]  # a row for each of those likenesses
+    entries = like_cases.entries.of_site[:, word.members][narrower]  # a row for each of those likenesses
     agreeing, total = like_cases.entries.counts[entries, TARGET], like_cases.entries.totals[entries, TARGET]
     is_confirmed = ((agreeing >= settings.min_sites) & (agreeing >= settings.purity * total)).any(axis=0)
     return bool(is_confirmed.mean() > 1 - settings.purity)

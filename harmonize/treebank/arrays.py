@@ -10,6 +10,7 @@ Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 
 MIXER = np.uint64(0x9E3779B97F4A7C15)
+_SMALL_TABLE = 1 << 18  # places; it holds any vocabulary, and stays in the processor's cache
 
 
 def factorize(keys: Ints) -> tuple[Ints, Ints]:
@@ -18,16 +19,18 @@ def factorize(keys: Ints) -> tuple[Ints, Ints]:
     This is several times faster than the sort inside ``numpy.unique``.
     """
     slots, size = _slots(keys)
-    table = np.full(size, -1)
-    table[slots] = np.arange(len(keys))
-    samples = np.sort(table[table >= 0])
-    table[slots.take(samples)] = np.arange(len(samples))
-    return table.take(slots), samples
+    rows = np.arange(len(keys))
+    table = np.empty(size, np.intp)  # only the keys' own slots are read, so its size costs nothing
+    table[slots] = rows  # the last write wins
+    last_row = table.take(slots)
+    samples = (last_row == rows).nonzero()[0]
+    rows[samples] = np.arange(len(samples))  # now the code of each sample
+    return rows.take(last_row), samples
 
 
 def _slots(keys: Ints) -> tuple[Ints, int]:
     """Give each distinct key its own place in a small table. Keys that lose a hashed place try again."""
-    if (size := int(keys.max(initial=0)) + 1) <= 2 * len(keys) + 256:
+    if (size := int(keys.max(initial=0)) + 1) <= 2 * len(keys) + _SMALL_TABLE:
         return keys.astype(np.intp, copy=False), size
     bits = len(keys).bit_length()
     keys = keys.astype(np.uint64, copy=False) * MIXER
@@ -42,14 +45,37 @@ def _slots(keys: Ints) -> tuple[Ints, int]:
 
 def group(*keys: Ints) -> tuple[Ints, Ints]:
     """`factorize` over several columns of small non-negative integers."""
+    return factorize(_combined(keys, bits=62))
+
+
+def sort_rows(*keys: Ints) -> tuple[Ints, Ints]:
+    """Bring the rows with equal keys together: their order, and where each run starts and the last one ends.
+
+    Rows that share their first keys are neighbours, and each run is in ascending order.
+    The row goes into the low bits of its key, since NumPy sorts several times faster than it argsorts.
+    """
+    row_bits = len(keys[0]).bit_length()
+    packed = _combined(keys, bits=62 - row_bits)
+    packed <<= row_bits
+    packed |= np.arange(len(packed))
+    packed.sort()
+    starts = run_starts(packed >> row_bits).nonzero()[0]
+    return packed & ((1 << row_bits) - 1), np.append(starts, len(packed))
+
+
+def _combined(keys: tuple[Ints, ...], bits: int) -> Ints:
+    """One new number of at most so many bits for each row, with the first key in its highest digits."""
     combined = keys[0].astype(np.int64)
+    size = int(keys[0].max(initial=0)) + 1 if keys[1:] else 0
     for key in keys[1:]:
         width = int(key.max(initial=0)) + 1
-        if int(combined.max(initial=0)) * width >= 1 << 62:
-            combined = factorize(combined)[0]
+        if (size * width) >> bits:
+            used, combined = np.unique(combined, return_inverse=True)
+            size = len(used)
         combined *= width
         combined += key
-    return factorize(combined)
+        size *= width
+    return combined
 
 
 def spans(starts: Ints, lengths: Ints) -> Ints:
