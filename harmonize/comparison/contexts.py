@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from harmonize.comparison.conditions import ConditionSearch, Split
+from harmonize.comparison.conditions import Candidates, ConditionSearch, Split
 from harmonize.comparison.settings import Settings
 from harmonize.comparison.sites import Condition, Context, Property, Sites
 from harmonize.treebank.arrays import Bools, Floats, Ints, factorize
@@ -40,18 +40,22 @@ def find_contexts(
 
 
 def _next_context(search: ConditionSearch, sites: Bools) -> list[Split] | None:
-    purity, splits = search.settings.purity, _grow(search, sites)
-    if search.purity(_all_hold(sites, splits)) >= purity:
+    first_steps = search.candidates(sites)
+    splits = _grow(search, sites, first_steps)
+    if search.purity(_all_hold(sites, splits)) >= search.settings.purity:
         return _prune(search, sites, splits)
     # No kind of word is pure, but a few words may be.
-    words = search.best(sites, words_only=True) if splits else None
-    return [words] if words and search.purity(sites & words.holds) >= purity else None
+    words = first_steps.best(words_only=True) if first_steps else None
+    return [words] if words and search.purity(sites & words.holds) >= search.settings.purity else None
 
 
-def _grow(search: ConditionSearch, sites: Bools) -> list[Split]:
+def _grow(search: ConditionSearch, sites: Bools, candidates: Candidates | None) -> list[Split]:
     splits: list[Split] = []
-    while len(splits) < search.settings.max_conditions and (split := search.best(_all_hold(sites, splits))):
+    while candidates and (split := candidates.best()):
         splits.append(split)
+        if len(splits) == search.settings.max_conditions:
+            break
+        candidates = search.candidates(_all_hold(sites, splits))
     return splits
 
 

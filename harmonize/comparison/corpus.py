@@ -76,7 +76,9 @@ class Corpus:
         """An attribute of every word. One further row, which `NO_WORD` indexes, holds `ABSENT`."""
         if attribute not in self._attributes:
             column = read_attribute(self.table, attribute)
-            codes = np.append(column.codes.astype(np.int32, copy=False), np.int32(len(column.values)))
+            # Most attributes have few values. In bytes, far more of them stay in the processor's cache.
+            kind = np.int8 if len(column.values) < np.iinfo(np.int8).max else np.int32
+            codes = np.concatenate((column.codes, [len(column.values)]), dtype=kind)
             self._attributes[attribute] = Column(codes, [*column.values, ABSENT])
         return self._attributes[attribute]
 

@@ -1,14 +1,15 @@
 """A *site* is a place where a treebank makes a choice, and its *outcome* is what was chosen."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.corpus import ABSENT, NO_WORD, Corpus
+from harmonize.comparison.statistics import crosstab
 from harmonize.treebank.arrays import Bools, Ints, group, offsets
 from harmonize.treebank.column import Column
 
@@ -118,18 +119,17 @@ class Sites:
     def with_outcome(self, outcomes: Bools, group: int | None = None) -> Ints:
         """The sites whose outcome is among those marked, in one group or in all."""
         order, starts = self._by_outcome
-        parts = [order[starts[code] : starts[code + 1]] for code in outcomes.nonzero()[0].tolist()]
-        sites = parts[0] if len(parts) == 1 else np.sort(np.concatenate([order[:0], *parts]))
-        if group is None:
-            return sites
-        return sites[slice(*sites.searchsorted(self.bounds[group : group + 2]))]
+        first_group, end_group = (0, self.corpus.groups) if group is None else (group, group + 1)
+        places = (outcomes.nonzero()[0] * self.corpus.groups).tolist()
+        parts = [order[starts[place + first_group] : starts[place + end_group]] for place in places]
+        return parts[0] if len(parts) == 1 else np.sort(np.concatenate([order[:0], *parts]))
 
     @cached_property
     def _by_outcome(self) -> tuple[Ints, Ints]:
-        """The sites in the order of their outcomes' codes, and where each code starts."""
+        """The sites in the order of their outcomes' codes, and where each code starts in each group."""
         codes, count = self.outcomes.codes, len(self.outcomes.values)
         order = codes.astype(np.min_scalar_type(count)).argsort(kind="stable")  # small types sort fastest
-        return order, offsets(np.bincount(codes, minlength=count))
+        return order, offsets(crosstab(codes, self.group, shape=(count, self.corpus.groups)).ravel())
 
     def per_group(self, sites: Ints) -> Ints:
         """How many of some sites, in ascending order, each group has."""
@@ -142,25 +142,16 @@ class Sites:
         return self.words[sites] if role == "word" else self.corpus.neighbour(role).take(self.words[sites])
 
     def column(self, property: Property, sites: Ints | slice = slice(None)) -> Column:
-        return self._column(property, sites, partial(self.rows, sites=sites))
+        return self.columns([property], sites)[0]
 
-    def codes(self, properties: Sequence[Property], sites: Ints) -> tuple[Ints, list[list[str]]]:
-        """Many columns at once: a row of codes for each property, and for each the texts of its codes."""
-        rows = cache(partial(self.rows, sites=sites))
-        columns = [self._column(name, sites, rows) for name in properties]
-        return np.array([column.codes for column in columns]), [column.values for column in columns]
-
-    def _column(self, property: Property, sites: Ints | slice, rows: Callable[[str], Ints]) -> Column:
-        if property in self.own:
-            return self.own[property].take(sites)
-        role, _, attribute = property.partition(".")
-        placement, _, other_role = attribute.partition(".")
-        if placement not in PLACEMENTS:
-            column = self.corpus[attribute]
-            return column.with_codes(column.codes.take(rows(role)))
-        words, others, values = rows(role), rows(other_role), PLACEMENTS[placement]
-        is_second_value = words > others if placement == "side" else abs(words - others) > 1
-        return Column(np.where(others == NO_WORD, values.index(ABSENT), is_second_value), values)
+    def columns(self, properties: Sequence[Property], sites: Ints | slice) -> list[Column]:
+        """The values of several properties at some sites."""
+        roles = {role for name in properties if name not in self.own for role in _parsed(name).roles}
+        rows = {role: self.rows(role, sites).astype(np.intp, copy=False) for role in roles}
+        return [
+            self.own[name].take(sites) if name in self.own else _parsed(name).read(self.corpus, rows)
+            for name in properties
+        ]
 
     def meet(self, context: Iterable[Condition], sites: Ints) -> Bools:
         """For each of some sites, whether it meets every condition."""
@@ -171,3 +162,29 @@ class Sites:
             accepted[column.codes_of(condition.values)] = not condition.negated
             met &= accepted.take(column.codes)
         return met
+
+
+class _ParsedProperty(NamedTuple):
+    attribute: str  # or one of `PLACEMENTS`
+    roles: tuple[str, ...]  # two for a placement, and otherwise one
+
+    def read(self, corpus: Corpus, rows: Mapping[str, Ints]) -> Column:
+        """``rows`` has the words that play each role."""
+        words = rows[self.roles[0]]
+        if self.attribute not in PLACEMENTS:
+            column = corpus[self.attribute]
+            return column.with_codes(column.codes.take(words))
+        others, values = rows[self.roles[1]], PLACEMENTS[self.attribute]
+        is_second_value = words > others if self.attribute == "side" else abs(words - others) > 1
+        codes = is_second_value.view(np.int8)
+        codes[others == NO_WORD] = values.index(ABSENT)
+        return Column(codes, values)
+
+
+@cache
+def _parsed(property: Property) -> _ParsedProperty:
+    role, _, attribute = property.partition(".")
+    placement, _, other_role = attribute.partition(".")
+    if placement in PLACEMENTS:
+        return _ParsedProperty(placement, (role, other_role))
+    return _ParsedProperty(attribute, (role,))

@@ -19,25 +19,17 @@ def crosstab(*codes: Ints, shape: tuple[int, ...], weights: Any = None) -> Ints:
     return np.bincount(combined, weights, minlength=math.prod(shape)).reshape(shape)
 
 
-def sum_by(labels: Ints, rows: Any) -> Any:
-    """Add up the rows of a matrix that have the same label: a row for each label."""
-    size = int(labels.max(initial=-1)) + 1
-    sums = [np.bincount(labels, column, minlength=size) for column in rows.T]
-    return np.stack(sums, axis=1).astype(rows.dtype)
-
-
 def g_statistic(hits_a: Any, misses_a: Any, hits_b: Any, misses_b: Any) -> Floats:
-    """The likelihood-ratio statistic for two shares being equal; negative where B's is the larger."""
+    """The likelihood-ratio statistic for two shares being equal; negative where B's is the larger.
 
-    def x_log_x(count: Any) -> Floats:
-        return count * np.log(np.maximum(count, 1e-12))
-
-    def log_likelihood(hits: Any, misses: Any) -> Floats:
-        return x_log_x(hits) + x_log_x(misses) - x_log_x(hits + misses)
-
-    apart = log_likelihood(hits_a, misses_a) + log_likelihood(hits_b, misses_b)
-    together = log_likelihood(hits_a + hits_b, misses_a + misses_b)
-    return 2 * (apart - together) * np.sign(1.0 * hits_a * misses_b - 1.0 * hits_b * misses_a)
+    The counts are four numbers, or four arrays of one shape.
+    """
+    cells = hits_a, misses_a, hits_b, misses_b
+    margins = hits_a + misses_a, hits_b + misses_b, hits_a + hits_b, misses_a + misses_b
+    counts = np.array([margins[0] + margins[1], *cells, *margins], float)
+    terms = counts * np.log(np.maximum(counts, 1e-12))  # the floor makes 0 log 0 zero
+    statistic = 2 * (terms[:5].sum(axis=0) - terms[5:].sum(axis=0))  # the total and the cells, less the margins
+    return statistic * np.sign(1.0 * hits_a * misses_b - 1.0 * hits_b * misses_a)
 
 
 def wilson(hits: int, total: int) -> tuple[float, float]:

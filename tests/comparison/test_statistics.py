@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harmonize.comparison.statistics import crosstab, g_statistic, sum_by, wilson
+from harmonize.comparison.statistics import crosstab, g_statistic, wilson
 
 COUNTS = st.integers(0, 500)
 
@@ -31,11 +31,3 @@ def test_wilsons_bounds_are_the_shares_from_which_the_count_lies_196_deviations_
 def test_crosstab_counts_each_combination(rows):
     table = crosstab(*np.array(rows).T, shape=(2, 4, 3))
     assert {place: count for place, count in np.ndenumerate(table) if count} == Counter(rows)
-
-
-def test_sum_by_adds_the_rows_of_each_label():
-    assert sum_by(np.array([2, 0, 2]), np.array([[1, 2], [3, 4], [5, 6]])).tolist() == [
-        [3, 4],
-        [0, 0],
-        [6, 8],
-    ]
