@@ -4,14 +4,15 @@ A likeness sorts the sites into *cells*, such as all the words "that" before a D
 with one outcome, and a *tally* is one entry in one group. Only cells that two groups have are kept.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from harmonize.comparison.choice import Likeness
 from harmonize.comparison.corpus import ABSENT
-from harmonize.comparison.sites import Sites
+from harmonize.comparison.sites import Property, Sites
+from harmonize.treebank.column import Column
 from harmonize.treebank.arrays import Bools, Floats, Ints, distinct, group, offsets, run_starts, sort_rows, spans
 
 NO_ENTRY = 0  # the entry of a site whose cell is not kept. All its counts are zero
@@ -45,7 +46,10 @@ class Entries:
     """
 
     def __init__(self, sites: Sites, likenesses: Sequence[Likeness], prior: float) -> None:
-        members, parts = zip(*(_count(sites, likeness, prior) for likeness in likenesses), strict=True)
+        names = list(dict.fromkeys(name for likeness in likenesses for name in likeness))
+        columns = dict(zip(names, sites.columns(names, slice(None)), strict=True))
+        counted = (_count(sites, {name: columns[name] for name in each}, prior) for each in likenesses)
+        members, parts = zip(*counted, strict=True)
         tallies = _Tallies(*map(np.concatenate, zip(*parts, strict=True)))
         self._groups = sites.corpus.groups
 
@@ -90,9 +94,9 @@ class Entries:
         return by_cell.T.take(self.cell, axis=1).T
 
 
-def _count(sites: Sites, likeness: Likeness, prior: float) -> tuple[Ints, _Tallies]:
+def _count(sites: Sites, likeness: Mapping[Property, Column], prior: float) -> tuple[Ints, _Tallies]:
     """The tallies of one likeness, and before them their sites, one tally after another."""
-    properties = [sites.column(name).codes for name in likeness]
+    properties = [column.codes for column in likeness.values()]
     order, bounds = sort_rows(*properties, sites.outcomes.codes, sites.group)
 
     # These arrays run over the tallies of all cells.
@@ -101,9 +105,9 @@ def _count(sites: Sites, likeness: Likeness, prior: float) -> tuple[Ints, _Talli
     size = np.diff(bounds)
     count = np.diff(offsets(sites.independent.take(order)).take(bounds))
     is_kept = _in_shared_cell(starts_cell.cumsum() - 1, sites.group.take(sample), count > 0)
-    for name in likeness:
+    for name, column in likeness.items():
         if name.partition(".")[0] in _SUBJECTS:
-            is_kept &= ~sites.column(name, sample).holds(ABSENT)
+            is_kept &= ~column.take(sample).holds(ABSENT)
 
     # From here on, only those that are kept.
     members, kept = order.compress(is_kept.repeat(size)), is_kept.nonzero()[0]
@@ -113,11 +117,11 @@ def _count(sites: Sites, likeness: Likeness, prior: float) -> tuple[Ints, _Talli
     total = np.bincount(cell_in_group, count).take(cell_in_group)
 
     rate = np.bincount(cell_in_group, size).take(cell_in_group)
-    if likeness[0] not in sites.own:
-        words_by_value = sites.corpus.counts(likeness[0].partition(".")[2])
+    if (first := next(iter(likeness))) not in sites.own:
+        words_by_value = sites.corpus.counts(first.partition(".")[2])
         rate = rate / np.maximum(words_by_value[own_group, properties[0].take(sample)], 1)
 
-    tags = [sites.column("word.upos", sample).codes] if "word.upos" in likeness else []
+    tags = [likeness["word.upos"].codes.take(sample)] if "word.upos" in likeness else []
     kind = group(outcome, own_group, *tags)[0]
     agreement = _agreement(count, total, own_group, kind, prior)
     return members, _Tallies(starts_cell, outcome, own_group, size, count, total, agreement, rate)

@@ -186,7 +186,7 @@ def _deciding_endings(dispute: Dispute, condition: Condition) -> list[str]:
 
     def endings_in_target(outcomes: Bools) -> dict[str, int]:
         cases = sites.with_outcome(outcomes, dispute.target)
-        cases = cases[sites.meet(shared, cases) & sites.independent[cases]]
+        cases = sites.within(shared, cases[sites.independent[cases]])
         return sites.column(condition.property, cases).counts()
 
     old, new = endings_in_target(dispute.is_old), endings_in_target(dispute.is_new)
@@ -210,8 +210,7 @@ def _require_the_target_to_agree(dispute: Dispute) -> None:
         return  # the context names other words in the target
 
     def shares_of_old_and_new(group: int) -> list[float]:
-        cases = sites.in_group(group)
-        codes = sites.outcomes.codes[cases[sites.meet(context, cases)]]
+        codes = sites.outcomes.codes[sites.within(context, sites.in_group(group))]
         return [(codes == sites.outcomes.code(outcome)).mean() for outcome in (change.old, change.new)]
 
     source_old, source_new = shares_of_old_and_new(dispute.source)
@@ -249,9 +248,9 @@ def _of_known_words(dispute: Dispute) -> Dispute:
     if any(each.lists_words() for each in dispute.context):
         return dispute
     sites, role = dispute.sites, dispute.choice.anchors[0]
-    has_lemmas = BLANK not in sites.column(f"{role}.lemma", dispute.confirmed_members).counts()
+    has_lemmas = sites.column(f"{role}.lemma", dispute.confirmed_members).filled().all()
     property = f"{role}.lemma" if has_lemmas else f"{role}.form"
-    words = tuple(sites.column(property, dispute.confirmed_members).counts())
+    words = tuple(sites.column(property, dispute.confirmed_members).counts(dispute.settings.min_words))
     if BLANK in words or len(words) >= dispute.settings.min_words:
         return dispute
     known = Condition(property, words)

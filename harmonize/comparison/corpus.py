@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from harmonize.comparison.attributes import read_attribute
+from harmonize.comparison.statistics import crosstab
 from harmonize.treebank.arrays import Bools, Ints, group, offsets
 from harmonize.treebank.column import Column
 from harmonize.treebank.table import ROOT, Table, concat
@@ -27,6 +28,7 @@ class Corpus:
         self._attributes: dict[str, Column] = {}
         self._neighbours: dict[str, Ints] = {}
         self._counts: dict[str, Ints] = {}
+        self._counts_by_tag: dict[str, Ints] = {}
         self._overlaps: dict[tuple[str, int, int], float] = {}
 
     def __len__(self) -> int:
@@ -101,6 +103,15 @@ class Corpus:
             parts = np.split(column.codes, self.bounds[1:])[:-1]
             self._counts[attribute] = np.array([np.bincount(p, minlength=len(column.values)) for p in parts])
         return self._counts[attribute]
+
+    def counts_by_tag(self, attribute: str) -> Ints:
+        """`counts`, with an axis for the words' UPOS between the group and the value."""
+        if attribute not in self._counts_by_tag:
+            tags, column = self["upos"], self[attribute]
+            shape = self.groups, len(tags.values), len(column.values)
+            counts = crosstab(self.group, tags.codes[:NO_WORD], column.codes[:NO_WORD], shape=shape)
+            self._counts_by_tag[attribute] = counts
+        return self._counts_by_tag[attribute]
 
     def lacks(self, attribute: str) -> Bools:
         """For each group, whether the attribute is blank in all its words."""

@@ -126,7 +126,7 @@ class Dispute:
         peers = group(forms, is_judged)[0]  # for each member, the number that those with its form share
 
         counts = self.comparison.like_cases.entries.counts
-        like_cases = np.minimum(counts[verdicts.entry, self.target], counts[verdicts.own_entry, self.source])
+        like_cases = np.minimum(counts[:, self.target].take(verdicts.entry), counts[:, self.source].take(verdicts.own_entry))
         unpaired_peers = np.maximum(np.bincount(peers, ~self.paired), 1)[peers]
         unpaired_support = np.minimum(like_cases / unpaired_peers, 1)
         support = np.where(self.paired, settings.twin_evidence, unpaired_support)
@@ -140,7 +140,10 @@ class Dispute:
         return weights * np.where(has_a_third_outcome, settings.third_outcome, 1)
 
     def take(self, chosen: Bools) -> "Dispute":
-        return replace(self, verdicts=self.verdicts.take(chosen), confirmed=self.confirmed[chosen])
+        places = chosen.nonzero()[0]
+        if len(places) == len(chosen):
+            return self
+        return replace(self, verdicts=self.verdicts.take(places), confirmed=self.confirmed.take(places))
 
     def within(self, *conditions: Condition) -> "Dispute":
         """The part of the dispute that meets further conditions."""
@@ -149,11 +152,12 @@ class Dispute:
 
     def pure_parts(self, properties: Sequence[Property]) -> Iterator["Dispute"]:
         """The contexts in which the target all but always confirms the change. They share no member."""
-        rest = self
+        is_left = np.ones(len(self.members), bool)
         contexts = self._by_tag(properties) if self.choice.lexical else self._contexts(properties)
         for context in contexts:
-            yield rest.within(*context)
-            rest = rest.take(~self.sites.meet(context, rest.members))
+            is_inside = is_left & self.sites.meet(context, self.members)
+            yield replace(self.take(is_inside), context=narrowed(self.context, context))
+            is_left &= ~is_inside
 
     def _contexts(self, properties: Sequence[Property], among: Bools | bool = True) -> Iterator[Context]:
         judged = ((self.weights > 0) & among).nonzero()[0]

@@ -5,7 +5,8 @@ import numpy as np
 from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.disputes import Dispute
 from harmonize.comparison.sites import Condition, Property
-from harmonize.treebank.arrays import Bools, Floats, Ints
+from harmonize.comparison.values import Values
+from harmonize.treebank.arrays import Bools, Floats, Ints, present
 
 SAMPLE = 300  # sites a side: enough to know a share within a few percent
 SMALL_PART = 0.05  # of a dispute: less than this is not worth a condition
@@ -98,40 +99,43 @@ def unshown_part(dispute: Dispute) -> Condition | None:
     same_word_shown = np.isin(sites.column(form, ours).codes, sites.column(form, dispute.witnesses).codes)
     if same_word_shown.all():
         return None
+    kinds = [name for name in choice.properties(sites.corpus) if not name.endswith((*LEXICAL, "ending", "xpos"))]
+    values = Values(sites, np.concatenate((ours, theirs)), kinds)
+
+    # These arrays run over the values of all those properties.
+    our_count = values.count(np.arange(len(ours)))
+    our_share = our_count / len(ours)
+    their_share = values.count(len(ours) + np.arange(len(theirs))) / len(theirs)
+    expected = our_share * min(len(ours), len(theirs))
+    is_common = (our_share >= SMALL_PART) & (expected >= dispute.settings.min_expected)
+    is_missing = is_common & (their_share <= our_share / ALL_BUT_ABSENT)
+    # Where the very same words are witnesses, the property differs by a convention of its own.
+    is_missing &= values.count(same_word_shown.nonzero()[0]) < our_count / 2
+
     largest, exclusion = 0.0, None
-    for property in choice.properties(sites.corpus):
-        if property.endswith((*LEXICAL, "ending", "xpos")):
-            continue
-        # These arrays run over the property's values.
-        our_share, their_share = _shares(dispute, property, ours), _shares(dispute, property, theirs)
-        expected = our_share * min(len(ours), len(theirs))
-        is_common = (our_share >= SMALL_PART) & (expected >= dispute.settings.min_expected)
-        missing = is_common & (their_share <= our_share / ALL_BUT_ABSENT)
-        if not missing.any():
-            continue
-        # Where the very same words are witnesses, the property differs by a convention of its own.
-        column = sites.column(property, ours)
-        shown = np.bincount(column.codes, same_word_shown, len(column.values))
-        missing &= shown < our_share * len(ours) / 2
-        missing &= _used_alike(dispute, property, ours, theirs)
-        if (size := our_share[missing].sum()) > largest:
-            values = tuple(column.values[code] for code in missing.nonzero()[0])
-            largest, exclusion = size, Condition(property, values, negated=True)
+    for number in present(values.property[is_missing]).tolist():
+        span, property = values.span(number), values.properties[number]
+        is_used_alike = _used_alike(dispute, property, ours, theirs).take(values.codes[span])
+        missing = (is_missing[span] & is_used_alike).nonzero()[0]
+        if (size := our_share[span][missing].sum()) > largest:
+            largest, exclusion = size, Condition(property, values.texts(number, missing), negated=True)
     return exclusion
 
 
-def _used_alike(dispute: Dispute, property: Property, ours: Ints, theirs: Ints) -> Bools | bool:
-    """For each value of a feature or dependent: whether the target has it with such words elsewhere."""
+def _used_alike(dispute: Dispute, property: Property, ours: Ints, theirs: Ints) -> Bools:
+    """For each value of a property: whether the target has it with such words elsewhere.
+
+    Only features, dependents and shapes can fail this, since a scheme may lack them.
+    """
+    sites, corpus = dispute.sites, dispute.sites.corpus
     role, _, attribute = property.partition(".")
     if not attribute.startswith(("feats.", "has.", "shape")):
-        return True
-    corpus = dispute.sites.corpus
+        return np.ones(len(sites.column(property, ours).values), bool)
 
     def shares_with_the_usual_tag(group: int, cases: Ints) -> Floats:
-        usual_tag = np.bincount(dispute.sites.column(f"{role}.upos", cases).codes).argmax()
-        words = slice(*corpus.bounds[group : group + 2])
-        values = corpus[attribute].codes[words][corpus["upos"].codes[words] == usual_tag]
-        return np.bincount(values, minlength=len(corpus[attribute].values)) / max(len(values), 1)
+        usual_tag = np.bincount(sites.column(f"{role}.upos", cases).codes).argmax()
+        counts = corpus.counts_by_tag(attribute)[group, usual_tag]
+        return counts / max(counts.sum(), 1)
 
     our_share = shares_with_the_usual_tag(dispute.source, ours)
     their_share = shares_with_the_usual_tag(dispute.target, theirs)

@@ -137,9 +137,8 @@ class Sites:
 
     def rows(self, role: str, sites: Ints | slice = slice(None)) -> Ints:
         """The word that plays a role at some sites. Roles that the choice does not name are the word's."""
-        if role in self.roles:
-            return self.roles[role][sites]
-        return self.words[sites] if role == "word" else self.corpus.neighbour(role).take(self.words[sites])
+        rows = self.roles.get(role, self.words)[sites]
+        return rows if role == "word" or role in self.roles else self.corpus.neighbour(role).take(rows)
 
     def column(self, property: Property, sites: Ints | slice = slice(None)) -> Column:
         return self.columns([property], sites)[0]
@@ -162,6 +161,17 @@ class Sites:
             accepted[column.codes_of(condition.values)] = not condition.negated
             met &= accepted.take(column.codes)
         return met
+
+    def within(self, context: Iterable[Condition], sites: Ints) -> Ints:
+        """Those of some sites that meet every condition."""
+        for condition in context:
+            sites = sites.compress(self.meet([condition], sites))
+        return sites
+
+    def cases(self, outcomes: Iterable[Any], context: Context = (), group: int | None = None) -> Ints:
+        """The sites in a context that have one of some outcomes, in one group or in all."""
+        codes = [code for outcome in outcomes if (code := self.outcomes.code(outcome)) != UNSEEN]
+        return self.within(context, self.with_outcome(self.outcomes.marked(codes), group))
 
 
 class _ParsedProperty(NamedTuple):

@@ -12,7 +12,8 @@ class Values:
     """Each value that occurs gets a number, and the values of one property have adjacent numbers.
 
     A property that has the same value at all the sites tells nothing, and is left out.
-    ``of_site`` has a row for each property, with each site's value. ``property`` has an item for each value.
+    ``of_site`` has a row for each property, with each site's value. 
+    ``property`` and ``codes`` have an item for each value: its row, and its code in that property's column.
     """
 
     def __init__(self, sites: Sites, chosen: Ints, properties: Sequence[Property]) -> None:
@@ -34,7 +35,7 @@ class Values:
         self.of_site = number.take(known)
         self._starts = occurring.searchsorted(first_known)
         self.property = np.arange(len(varying)).repeat(self._starts[1:] - self._starts[:-1])
-        self._code = occurring - first_known.take(self.property)  # of each value, in its column
+        self.codes = occurring - first_known.take(self.property)
 
     def __len__(self) -> int:
         return len(self.property)
@@ -45,12 +46,16 @@ class Values:
 
     def texts(self, property: int, places: Ints) -> tuple[str, ...]:
         """The texts of some of a property's values, which are given by their places in its span."""
-        codes = self._code[self.span(property)].take(places)
+        codes = self.codes[self.span(property)].take(places)
         return tuple(self._texts[property][code] for code in codes.tolist())
 
     def per_property(self, marked: Bools) -> Ints:
         """How many of each property's values are marked."""
         return np.add.reduceat(marked, self._starts[:-1], dtype=np.intp)
+
+    def count(self, sites: Ints) -> Ints:
+        """For each value, how many of some sites have it."""
+        return np.bincount(self.of_site.take(sites, axis=1).ravel(), minlength=len(self))
 
     def weigh(self, sites: Ints, weights: Floats) -> Floats:
         """For each value, the summed weight of those of some sites that have it."""

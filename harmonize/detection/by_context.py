@@ -10,9 +10,9 @@ from harmonize.comparison.disputes import Comparison, Dispute
 from harmonize.comparison.likeness import UNKNOWN, Verdicts
 from harmonize.comparison.sites import Context, Sites
 from harmonize.detection.drafts import FindingDraft, Pair, Side
-from harmonize.detection.restating import cases_in, final_context, new_outcomes, old_outcomes, restated_parts
+from harmonize.detection.restating import final_context, new_outcomes, old_outcomes, restated_parts
 from harmonize.detection.settings import ReportSettings
-from harmonize.treebank.arrays import Ints
+from harmonize.treebank.arrays import Ints, is_among
 
 UNCLAIMED = -1
 ONE_SIDED_EVIDENCE = 3  # times the usual: that only one side is in dispute is a sign that genre can give too
@@ -80,9 +80,9 @@ class ContextFinder:
         """Make a draft of the dispute, if its context shows the contrast and no other draft has its sites."""
         context = final_context(dispute)
         old, new = self._avoided_outcomes(dispute, context), new_outcomes(dispute)
-        ours = cases_in(dispute.sites, old, context, dispute.source)
-        theirs = cases_in(dispute.sites, new, context, dispute.target)
-        witnesses_inside = np.isin(dispute.witnesses, theirs).sum()
+        ours = dispute.sites.cases(old, context, dispute.source)
+        theirs = dispute.sites.cases(new, context, dispute.target)
+        witnesses_inside = is_among(dispute.witnesses, theirs).sum()
         # A feature's witnesses are the same words. A label's come from wider cells, so fewer lie inside.
         least_share = 1 / 2 if self.choice.lexical else self.settings.avoided
         if witnesses_inside < least_share * min(len(dispute.witnesses), len(ours)):
@@ -108,7 +108,7 @@ class ContextFinder:
         commonest, *others = old_outcomes(dispute)
         avoided = [commonest]
         for outcome in others:
-            counts = sites.per_group(cases_in(sites, [outcome], context))[groups]
+            counts = sites.per_group(sites.cases([outcome], context))[groups]
             here, there = counts / np.diff(sites.bounds)[groups]
             if there <= self.settings.avoided * here:
                 avoided.append(outcome)
@@ -127,7 +127,7 @@ class ContextFinder:
     def _claim(self, number: int) -> None:
         draft, sites = self.drafts[number], self.comparison.sites
         for side in draft.sides:
-            cases = side.cases if sites is draft.sites else cases_in(sites, side.outcomes, draft.context)
+            cases = side.cases if sites is draft.sites else sites.cases(side.outcomes, draft.context)
             self._claimed_by[cases[self._claimed_by[cases] == UNCLAIMED]] = number
 
     def _side(self, outcomes: list[Any], context: Context) -> Side:

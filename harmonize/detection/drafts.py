@@ -9,7 +9,6 @@ import numpy as np
 
 from harmonize.comparison.choice import Choice, Convention
 from harmonize.comparison.sites import Context, Sites
-from harmonize.detection.restating import cases_in
 from harmonize.detection.settings import ReportSettings
 from harmonize.treebank.arrays import Ints, distinct
 
@@ -28,7 +27,7 @@ class Side:
 
     @classmethod
     def of(cls, choice: Choice[Any], sites: Sites, outcomes: list[Any], context: Context) -> "Side":
-        return cls(choice.describe(outcomes), outcomes, cases_in(sites, outcomes, context))
+        return cls(choice.describe(outcomes), outcomes, sites.cases(outcomes, context))
 
 
 @dataclass(eq=False)
@@ -74,9 +73,7 @@ class FindingDraft:
 
     def compacted(self) -> "FindingDraft":
         """The same draft with only the sites in its context, so that the others can be freed."""
-        kept = np.arange(len(self.sites))
-        for condition in self.context:
-            kept = kept[self.sites.meet([condition], kept)]
+        kept = self.sites.within(self.context, np.arange(len(self.sites)))
         sides = [replace(side, cases=kept.searchsorted(side.cases)) for side in self.sides]
         return replace(self, sites=self.sites.take(kept), sides=sides)
 

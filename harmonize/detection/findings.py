@@ -101,7 +101,7 @@ def _describe(language: Language, draft: FindingDraft, taken_ids: set[str]) -> F
     context, word_list = _context(draft), _word_list(draft, sides)
     names = _names(draft, sides)
     alone = [variant.treebanks[0] for variant in variants if len(variant.treebanks) == 1]
-    forms = language["form"].take(draft.words).counts()
+    forms = language["form"].take(draft.words).counts(most=TYPICAL_WORDS + 1)  # one may be blank
     return Finding(
         id=_identifier(language, draft, next(iter(forms)), taken_ids),
         language=language.name,
@@ -192,7 +192,7 @@ def _is_a_small_part(draft: FindingDraft) -> bool:
     sites, pair = draft.sites, list(draft.pair)
     if draft.choice.anchors != ("word",):
         return False
-    in_context = np.array([sites.meet(draft.context, sites.in_group(group)).sum() for group in pair])
+    in_context = np.array([len(sites.within(draft.context, sites.in_group(group))) for group in pair])
     return bool((2 * draft.counts[:, pair].sum(axis=0) < in_context).any())
 
 

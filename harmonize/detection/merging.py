@@ -4,7 +4,7 @@ import numpy as np
 
 from harmonize.detection.drafts import FindingDraft
 from harmonize.detection.settings import ReportSettings
-from harmonize.treebank.arrays import Bools, Ints
+from harmonize.treebank.arrays import is_among
 
 # A kind can cause those of a higher rank: a word that changes its head changes its label too.
 # Tags and labels can cause each other, so there the larger finding comes first.
@@ -43,15 +43,10 @@ def _same_camps(draft: FindingDraft, other: FindingDraft) -> bool:
     return a is not None and b is not None and a != b
 
 
-def _is_among(words: Ints, others: Ints) -> Bools:
-    """For each of some rows, whether it is among others, which are in ascending order."""
-    return others.take(others.searchsorted(words), mode="clip") == words
-
-
 def _same_words(draft: FindingDraft, other: FindingDraft, settings: ReportSettings) -> bool:
     smaller, larger = sorted((draft.words, other.words), key=len)
     enough = (1 + settings.same_words) / 2  # stricter, since one count will stand for both
-    return len(smaller) >= enough * len(larger) and bool(_is_among(larger, smaller).mean() >= enough)
+    return len(smaller) >= enough * len(larger) and bool(is_among(larger, smaller).mean() >= enough)
 
 
 def _follows(draft: FindingDraft, causes: list[FindingDraft], settings: ReportSettings) -> bool:
@@ -67,7 +62,7 @@ def _follows(draft: FindingDraft, causes: list[FindingDraft], settings: ReportSe
         if cause.choice.kind in ("tokenisation", "direction") and draft.choice.kind == "attachment":
             roles += draft.sites.roles  # a word is attached elsewhere if its possible heads have changed
         for role in roles:
-            involved |= _is_among(draft.sites.rows(role, cases), cause.words)
+            involved |= is_among(draft.sites.rows(role, cases), cause.words)
     return bool(involved.mean() >= settings.same_words)
 
 

@@ -13,7 +13,6 @@ from harmonize.comparison.disputes import Dispute
 from harmonize.comparison.sites import Condition, Context, Property, Sites
 from harmonize.detection.settings import ReportSettings
 from harmonize.treebank.arrays import Ints
-from harmonize.treebank.ud_standard import BLANK
 
 SAME_VALUES = 0.3  # two treebanks fill a column alike if their values overlap this much
 SAME_FORMS = 0.1  # less, since forms vary with the topic too
@@ -39,15 +38,6 @@ def new_outcomes(dispute: Dispute) -> list[Any]:
     return dispute.sites.outcomes.by_frequency(dispute.verdicts.expected[dispute.confirmed])
 
 
-def cases_in(sites: Sites, outcomes: list[Any], context: Context, group: int | None = None) -> Ints:
-    """The sites in a context that have one of some outcomes, in one group or in all."""
-    codes = [code for outcome in outcomes if (code := sites.outcomes.code(outcome)) >= 0]
-    cases = sites.with_outcome(sites.outcomes.marked(codes), group)
-    for condition in context:
-        cases = cases[sites.meet([condition], cases)]
-    return cases
-
-
 def final_context(dispute: Dispute) -> Context:
     """Without the conditions, but for the word's tag, that leave out next to nothing."""
     sites, context = dispute.sites, _without_the_outcome(dispute)
@@ -55,7 +45,7 @@ def final_context(dispute: Dispute) -> Context:
         return context
     outcomes = old_outcomes(dispute) + new_outcomes(dispute)
     cases = np.concatenate(
-        [cases_in(sites, outcomes, (), group) for group in (dispute.source, dispute.target)]
+        [sites.cases(outcomes, (), group) for group in (dispute.source, dispute.target)]
     )
     met = {condition: sites.meet([condition], cases) for condition in context}
     size = np.logical_and.reduce(list(met.values())).sum()
@@ -107,8 +97,10 @@ def _comparable_parts(whole: Dispute, properties: list[Property]) -> list[Disput
     if not unshared:
         return parts
     better = _comparable_parts(whole, [name for name in properties if name not in unshared])
-    described = [site for part in better for site in part.members.tolist()]
-    return better + [part for part in parts if np.isin(part.members, described).mean() < 1 / 2]
+    is_described = np.zeros(len(whole.sites), bool)
+    for part in better:
+        is_described[part.members] = True
+    return better + [part for part in parts if is_described[part.members].mean() < 1 / 2]
 
 
 def _unshared_properties(dispute: Dispute) -> Iterator[Property]:
@@ -130,8 +122,8 @@ def _without_the_undisputed(
     A few determiners tagged PRON are a matter of those words, and not of all that are labelled det.
     """
     sites, context, confirmed = dispute.sites, _without_the_outcome(dispute), dispute.confirmed_members
-    already_new = cases_in(sites, new_outcomes(dispute), context, dispute.source)
-    still_old = cases_in(sites, old_outcomes(dispute), context, dispute.target)
+    already_new = sites.cases(new_outcomes(dispute), context, dispute.source)
+    still_old = sites.cases(old_outcomes(dispute), context, dispute.target)
     undisputed = np.concatenate((already_new, still_old))
     disputed = sites.meet(context, np.concatenate((confirmed, dispute.witnesses))).sum()
     if len(undisputed) <= (1 - settings.purity) * min(disputed, len(confirmed)):
@@ -150,12 +142,12 @@ def _plainly(dispute: Dispute) -> Dispute:
 
     def commonest(property: Property, most: int) -> Condition | None:
         """The fewest values that all but cover the confirmed sites, if they are few enough."""
-        counts = dispute.sites.column(property, confirmed).counts()
+        column = dispute.sites.column(property, confirmed)
+        counts = column.counts(most)
         is_covered = np.cumsum(list(counts.values())) >= _all_but_all(dispute) * len(confirmed)
-        needed = int(is_covered.argmax()) + 1
-        if needed > most or BLANK in counts:
+        if not is_covered.any() or not column.filled().all():
             return None
-        return Condition(property, tuple(counts)[:needed])
+        return Condition(property, tuple(counts)[: is_covered.argmax() + 1])
 
     def own_conditions() -> list[Condition]:
         return [each for each in dispute.context if each.property.startswith(f"{role}.")]

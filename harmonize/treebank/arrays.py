@@ -109,6 +109,13 @@ def best_per_group(groups: Ints, scores: NDArray[Any]) -> Ints:
     return best[best >= 0]
 
 
+def is_among(values: Ints, others: Ints) -> Bools:
+    """For each value, whether it is among others, which are in ascending order."""
+    if not len(others):
+        return np.zeros(len(values), bool)
+    return others.take(others.searchsorted(values), mode="clip") == values
+
+
 def present(codes: Ints) -> Ints:
     """The distinct values among small non-negative integers, ascending."""
     return np.bincount(codes).nonzero()[0]

@@ -116,12 +116,14 @@ class Column:
         ours, theirs = shared[: len(self.values)], shared[len(self.values) :]
         return ours.take(self.codes) == theirs.take(other.codes)
 
-    def counts(self) -> dict[str, int]:
-        """How often each value occurs, most frequent first and alphabetical on a tie."""
+    def counts(self, most: int | None = None) -> dict[str, int]:
+        """How often each value occurs, most frequent first and alphabetical on a tie. Keeps the first ``most``."""
         totals = np.bincount(self.codes)
-        used = totals.nonzero()[0]
+        used = (totals > 0).nonzero()[0]
+        if most is not None and most < len(used):
+            used = used[totals[used] >= np.partition(totals[used], -most)[-most]]
         pairs = zip((-totals[used]).tolist(), [self.values[code] for code in used.tolist()], strict=True)
-        return {value: -total for total, value in sorted(pairs)}
+        return {value: -total for total, value in sorted(pairs)[:most]}
 
 
 def combine(function: Callable[..., str], *columns: Column) -> Column:

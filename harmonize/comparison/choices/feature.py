@@ -51,10 +51,10 @@ class FeatureChoice(LexicalFieldChoice):
 
     def words(self, corpus: Corpus) -> Bools:
         """Those whose tag ever has the feature, in the groups that annotate features at all."""
-        tags = corpus["upos"].codes[:NO_WORD]
-        carriers = np.bincount(tags, ~corpus.having(self.field, BLANK)) > 0
+        values = np.array(corpus[self.field].values)
+        is_carrier = corpus.counts_by_tag(self.field)[:, :, values != BLANK].any(axis=(0, 2))  # for each tag
         annotated = ~corpus.lacks("feats") | (len(corpus.feature_names) <= A_FEW_FEATURES)
-        return carriers.take(tags) & annotated.take(corpus.group)
+        return is_carrier.take(corpus["upos"].codes[:NO_WORD]) & annotated.repeat(np.diff(corpus.bounds))
 
     def likenesses(self) -> Sequence[Likeness]:
         likenesses: list[Likeness] = [
