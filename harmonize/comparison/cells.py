@@ -12,8 +12,18 @@ import numpy as np
 from harmonize.comparison.choice import Likeness
 from harmonize.comparison.corpus import ABSENT
 from harmonize.comparison.sites import Property, Sites
+from harmonize.treebank.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    distinct,
+    group,
+    offsets,
+    run_starts,
+    sort_rows,
+    spans,
+)
 from harmonize.treebank.column import Column
-from harmonize.treebank.arrays import Bools, Floats, Ints, distinct, group, offsets, run_starts, sort_rows, spans
 
 NO_ENTRY = 0  # the entry of a site whose cell is not kept. All its counts are zero
 # Two words without a subject are not alike in it: which person is left unsaid depends on the genre.
@@ -27,8 +37,8 @@ class _Tallies(NamedTuple):
     outcome: Ints
     group: Ints
     size: Ints  # its sites
-    count: Ints  # its independent sites
-    total: Floats  # those of its whole cell in its group
+    independent: Ints  # those of them that count
+    total: Floats  # the independent sites of its whole cell in its group
     agreement: Floats
     rate: Floats
 
@@ -57,7 +67,7 @@ class Entries:
         entry, cell = starts_entry.cumsum(dtype=np.int32), tallies.starts_cell.cumsum()  # of each tally
         self.outcome = np.append(0, tallies.outcome.compress(starts_entry))
         self.cell = np.append(0, cell.compress(starts_entry))
-        self.counts = self._by_group(entry, tallies.group, tallies.count, np.int32)
+        self.counts = self._by_group(entry, tallies.group, tallies.independent, np.int32)
         self.agreement = self._by_group(entry, tallies.group, tallies.agreement, np.float32)
         self.totals = self._of_cells(self._by_group(cell, tallies.group, tallies.total, np.int32))
         self.rate = self._of_cells(self._by_group(cell, tallies.group, tallies.rate, np.float32))
@@ -85,7 +95,7 @@ class Entries:
 
     def _by_group(self, rows: Ints, groups: Ints, values: Ints | Floats, kind: type) -> Ints:
         """The tallies' values as a table. Each group's column lies in one piece, since it is read alone."""
-        table = np.zeros((self._groups, int(rows.max(initial=0)) + 1), kind)
+        table: Ints = np.zeros((self._groups, int(rows.max(initial=0)) + 1), kind)
         table[groups, rows] = values
         return table.T
 

@@ -92,7 +92,9 @@ class Candidates:
 
     def __init__(self, search: ConditionSearch, disputed_sites: Ints, agreed_sites: Ints) -> None:
         self.search, values = search, search.values
-        disputed_weights, agreed_weights = (search.weights.take(each) for each in (disputed_sites, agreed_sites))
+        disputed_weights, agreed_weights = (
+            search.weights.take(each) for each in (disputed_sites, agreed_sites)
+        )
         all_disputed, all_agreed = float(disputed_weights.sum()), float(agreed_weights.sum())
         base = 1 - all_agreed / (all_disputed + all_agreed)
 
@@ -152,7 +154,9 @@ class Candidates:
         places = places.take((-weights).argsort(kind="stable")[: search.settings.max_listed])
         accepted = np.full(len(search.values), negated)
         accepted[span][places] = not negated
-        condition = Condition(search.values.properties[property], search.values.texts(property, places), negated)
+        condition = Condition(
+            search.values.properties[property], search.values.texts(property, places), negated
+        )
         return Split(condition, accepted.take(search.values.of_site[property]))
 
     def _plainest(self, property: int, named: Bools, *, negated: bool) -> tuple[Bools, bool]:
@@ -177,7 +181,7 @@ class Candidates:
         if is_lexical:
             return named, negated
 
-        listed, others = np.count_nonzero(named), np.count_nonzero(occurring & ~named)
+        listed, others = int(named.sum()), int((occurring & ~named).sum())
         if negated:
             turn_round = others <= listed + _LONGER_LIST  # better to say what holds
         else:  # "not Tense=Pres" reads better than "Tense=Past or none"

@@ -50,7 +50,7 @@ class Comparison:
         outcomes = self.sites.outcomes
         verdicts = verdicts.take(change.applies(outcomes, verdicts.own))
         confirmed = change.results(outcomes, verdicts.own) == verdicts.expected
-        return Dispute(self, change, (), source, target, verdicts, confirmed, np.count_nonzero(confirmed))
+        return Dispute(self, change, (), source, target, verdicts, confirmed, int(confirmed.sum()))
 
 
 @dataclass(eq=False)
@@ -126,7 +126,9 @@ class Dispute:
         peers = group(forms, is_judged)[0]  # for each member, the number that those with its form share
 
         counts = self.comparison.like_cases.entries.counts
-        like_cases = np.minimum(counts[:, self.target].take(verdicts.entry), counts[:, self.source].take(verdicts.own_entry))
+        like_cases = np.minimum(
+            counts[:, self.target].take(verdicts.entry), counts[:, self.source].take(verdicts.own_entry)
+        )
         unpaired_peers = np.maximum(np.bincount(peers, ~self.paired), 1)[peers]
         unpaired_support = np.minimum(like_cases / unpaired_peers, 1)
         support = np.where(self.paired, settings.twin_evidence, unpaired_support)

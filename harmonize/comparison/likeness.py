@@ -89,7 +89,7 @@ class LikeCases:
         return own_entry.astype(np.int32), entry.astype(np.int32)
 
     def _compare(self, own: Ints, source: int, target: int) -> tuple[Ints, Floats]:
-        """For some of the source's entries: the entry that its sites would have in the target, and how clearly.
+        """For each entry: the one that its sites would have in the target, and how clearly.
 
         Clarity is a product of factors from 0 to 1. All the arrays run over the given entries.
         """
@@ -115,7 +115,9 @@ class LikeCases:
         # How far the target sticks to one outcome.
         decided = np.sqrt(their_usual)
         # A cell that is much rarer in the target holds other constructions there.
-        comparable = np.minimum(settings.vanished * read(entries.rate, target) / read(entries.rate, source), 1)
+        comparable = np.minimum(
+            settings.vanished * read(entries.rate, target) / read(entries.rate, source), 1
+        )
 
         clarity = accounted_for * noticeable**2 * decided * comparable
         is_clear_change = (clarity >= settings.clear_change) & (their_usual >= self.least_agreement)
@@ -125,7 +127,7 @@ class LikeCases:
         return usual, clarity
 
     def _successors(self, avoided: Ints, source: int, target: int) -> tuple[Ints, Floats]:
-        """For some entries: the one in the same cell whose share rises most in the target, and by how much."""
+        """For each entry: the one in its cell whose share rises most in the target, and by how much."""
         entries = self.entries
         cells = entries.cell.take(avoided)
         is_concerned = np.zeros(len(entries), bool)  # for each cell

@@ -99,7 +99,9 @@ def unshown_part(dispute: Dispute) -> Condition | None:
     same_word_shown = np.isin(sites.column(form, ours).codes, sites.column(form, dispute.witnesses).codes)
     if same_word_shown.all():
         return None
-    kinds = [name for name in choice.properties(sites.corpus) if not name.endswith((*LEXICAL, "ending", "xpos"))]
+    kinds = [
+        name for name in choice.properties(sites.corpus) if not name.endswith((*LEXICAL, "ending", "xpos"))
+    ]
     values = Values(sites, np.concatenate((ours, theirs)), kinds)
 
     # These arrays run over the values of all those properties.

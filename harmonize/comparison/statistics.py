@@ -28,7 +28,9 @@ def g_statistic(hits_a: Any, misses_a: Any, hits_b: Any, misses_b: Any) -> Float
     margins = hits_a + misses_a, hits_b + misses_b, hits_a + hits_b, misses_a + misses_b
     counts = np.array([margins[0] + margins[1], *cells, *margins], float)
     terms = counts * np.log(np.maximum(counts, 1e-12))  # the floor makes 0 log 0 zero
-    statistic = 2 * (terms[:5].sum(axis=0) - terms[5:].sum(axis=0))  # the total and the cells, less the margins
+    statistic = 2 * (
+        terms[:5].sum(axis=0) - terms[5:].sum(axis=0)
+    )  # the total and the cells, less the margins
     return statistic * np.sign(1.0 * hits_a * misses_b - 1.0 * hits_b * misses_a)
 
 

@@ -12,7 +12,7 @@ class Values:
     """Each value that occurs gets a number, and the values of one property have adjacent numbers.
 
     A property that has the same value at all the sites tells nothing, and is left out.
-    ``of_site`` has a row for each property, with each site's value. 
+    ``of_site`` has a row for each property, with each site's value.
     ``property`` and ``codes`` have an item for each value: its row, and its code in that property's column.
     """
 

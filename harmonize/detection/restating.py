@@ -10,9 +10,8 @@ from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.contexts import separating_context
 from harmonize.comparison.controls import Rejected, controlled, holds_in_target
 from harmonize.comparison.disputes import Dispute
-from harmonize.comparison.sites import Condition, Context, Property, Sites
+from harmonize.comparison.sites import Condition, Context, Property
 from harmonize.detection.settings import ReportSettings
-from harmonize.treebank.arrays import Ints
 
 SAME_VALUES = 0.3  # two treebanks fill a column alike if their values overlap this much
 SAME_FORMS = 0.1  # less, since forms vary with the topic too
@@ -44,9 +43,7 @@ def final_context(dispute: Dispute) -> Context:
     if len(context) < 2:
         return context
     outcomes = old_outcomes(dispute) + new_outcomes(dispute)
-    cases = np.concatenate(
-        [sites.cases(outcomes, (), group) for group in (dispute.source, dispute.target)]
-    )
+    cases = np.concatenate([sites.cases(outcomes, (), group) for group in (dispute.source, dispute.target)])
     met = {condition: sites.meet([condition], cases) for condition in context}
     size = np.logical_and.reduce(list(met.values())).sum()
     for condition in sorted(context, key=Condition.lists_words):  # a list of words is the last to go

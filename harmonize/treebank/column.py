@@ -117,7 +117,10 @@ class Column:
         return ours.take(self.codes) == theirs.take(other.codes)
 
     def counts(self, most: int | None = None) -> dict[str, int]:
-        """How often each value occurs, most frequent first and alphabetical on a tie. Keeps the first ``most``."""
+        """How often each value occurs, most frequent first and alphabetical on a tie.
+
+        ``most`` keeps only so many values.
+        """
         totals = np.bincount(self.codes)
         used = (totals > 0).nonzero()[0]
         if most is not None and most < len(used):
