@@ -149,7 +149,8 @@ def test_words_that_the_target_lacks_get_its_commonest_value_only_if_nearly_all_
 
 def test_every_rules_context_is_simplified(monkeypatch):
     def only_in(dispute, whole):
-        return dispute.within(Condition("word.form", ("in",)))
+        part = dispute.within(Condition("word.form", ("in",)))
+        return part if len(part.members) else dispute
 
     monkeypatch.setattr(proposer, "simplified", only_in)
     source, target = pair(*({and_then(f"{{prep}} {tag} 3 dep"): 100} for tag in ("ADP", "SCONJ")))
