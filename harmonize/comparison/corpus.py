@@ -75,10 +75,13 @@ class Corpus:
         return independent
 
     def __getitem__(self, attribute: str) -> Column:
-        """An attribute of every word. One further row, which `NO_WORD` indexes, holds `ABSENT`."""
+        """An attribute of every word. One further row, which `NO_WORD` indexes, holds `ABSENT`.
+
+        The codes of an attribute with few values are single bytes, so that more stay in the processor's
+        cache. Combine codes with `group` or `crosstab`, since arithmetic on them can overflow.
+        """
         if attribute not in self._attributes:
             column = read_attribute(self.table, attribute)
-            # Most attributes have few values. In bytes, far more of them stay in the processor's cache.
             kind = np.int8 if len(column.values) < np.iinfo(np.int8).max else np.int32
             codes = np.concatenate((column.codes, [len(column.values)]), dtype=kind)
             self._attributes[attribute] = Column(codes, [*column.values, ABSENT])

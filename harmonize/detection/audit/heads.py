@@ -67,7 +67,7 @@ class HeadQuestion(Question):
 
     def _arcs(self, words: Ints, heads: Ints) -> Ints:
         """A number for each label and side."""
-        return 2 * self.corpus["deprel"].codes[words] + (heads > words)
+        return 2 * self.corpus["deprel"].codes[words].astype(int) + (heads > words)
 
     def heads(self, sites: Ints, outcomes: Ints) -> Ints:
         """The row that each way leads to, or `NO_WORD` if it leaves the sentence."""
