@@ -6,24 +6,24 @@
 | `last1` to `last4`   | Its last letters                                              |
 | `initial`            | `yes` or `no`: whether it starts the sentence                 |
 | `is_lemma`           | `yes` or `no`: whether its lemma repeats it                   |
-| `dependents`         | The relations of its telling dependents, as in `case det`     |
+| `dependents`         | The labels of its telling dependents, as in `case det`        |
+| `siblings`           | The same for the other dependents of its head                 |
 | `ahead`, `behind`    | The tags of the two words after it; of the two before it      |
 """
 
+from functools import cache
 from operator import itemgetter
 
 import numpy as np
 
 from harmonize.comparison.corpus import NO_WORD, Corpus
-from harmonize.treebank.arrays import factorize
 from harmonize.treebank.column import Column, combine
 from harmonize.treebank.table import Table
-from harmonize.treebank.ud_standard import BLANK, RELATIONS
+from harmonize.treebank.ud_standard import BLANK, base_relation
 
 LONGEST_ENDING = 4
 # Any kind of word can have these dependents, so they say little about it.
-_FREE_RELATIONS = ("advcl", "advmod", "appos", "conj", "discourse", "obl", "parataxis", "punct")
-_TELLING = [relation for relation in RELATIONS if relation not in _FREE_RELATIONS]
+_FREE_RELATIONS = ("advcl", "advmod", "appos", "conj", "discourse", "obl", "parataxis", "punct", "root")
 _ANSWERS = ["no", "yes"]
 
 
@@ -35,7 +35,7 @@ def add_attributes(corpus: Corpus) -> None:
         "lowercase": lowercase,
         "initial": Column((table.ids() == 1).astype(np.int32), _ANSWERS),
         "is_lemma": Column(lowercase.equals(table["lemma"].map(str.lower)).astype(np.int32), _ANSWERS),
-        "dependents": _dependents(table),
+        **_relatives(table),
         "ahead": _two_tags(corpus, "next"),
         "behind": _two_tags(corpus, "previous"),
     }
@@ -43,17 +43,26 @@ def add_attributes(corpus: Corpus) -> None:
         table.columns[f"last{length}"] = lowercase.map(itemgetter(slice(-length, None)))
 
 
-def _dependents(table: Table) -> Column:
-    relations = table.field("udeprel")
-    bit_of = [1 << _TELLING.index(name) if name in _TELLING else 0 for name in relations.values]
-    bits = np.zeros(len(table) + 1, np.int64)  # the root's head lands in the last row
-    np.bitwise_or.at(bits, table.parent, np.array(bit_of, np.int64).take(relations.codes))
-    codes, samples = factorize(bits[:NO_WORD])
-    names = [
-        " ".join(name for place, name in enumerate(_TELLING) if each >> place & 1) or BLANK
-        for each in bits[samples].tolist()
+def _relatives(table: Table) -> dict[str, Column]:
+    """`dependents` and `siblings`. A set of labels is a sum of bits, in a number of any size."""
+    labels, heads = table["deprel"], table.parent.tolist()
+    bit_of = [
+        (base_relation(label) not in _FREE_RELATIONS) << code for code, label in enumerate(labels.values)
     ]
-    return Column(codes, names)
+    bits = [bit_of[code] for code in labels.codes[: len(table)].tolist()]
+    once, twice = [0] * (len(table) + 1), [0] * (len(table) + 1)  # the root's head lands in the last row
+    for head, bit in zip(heads, bits, strict=True):
+        twice[head] |= once[head] & bit
+        once[head] |= bit
+    siblings = (once[head] & ~bit | twice[head] for head, bit in zip(heads, bits, strict=True))
+
+    @cache
+    def named(bits: int) -> str:
+        return (
+            " ".join(sorted(label for code, label in enumerate(labels.values) if bits >> code & 1)) or BLANK
+        )
+
+    return {"dependents": Column.of(map(named, once[:NO_WORD])), "siblings": Column.of(map(named, siblings))}
 
 
 def _two_tags(corpus: Corpus, role: str) -> Column:

@@ -8,7 +8,7 @@ from harmonize.comparison.choices.label import LabelChoice
 from harmonize.comparison.corpus import NO_WORD, Corpus
 from harmonize.comparison.sites import Outcomes, Sites
 from harmonize.detection.audit.parsing import Opinion
-from harmonize.detection.audit.questions import Question, SameLabel
+from harmonize.detection.audit.questions import NEIGHBOURS, Question, SameLabel
 from harmonize.detection.audit.votes import Counts
 from harmonize.treebank.arrays import Bools, Floats, Ints, group
 
@@ -26,6 +26,7 @@ class HeadQuestion(Question):
 
     column = field = "head"
     same_mistake = ("word.lowercase", "word.deprel", "head.lowercase")
+    surroundings = NEIGHBOURS
     drifts_in = (("word.udeprel", "word.upos"),)
 
     def __init__(self, corpus: Corpus, parser: Opinion | None) -> None:

@@ -12,7 +12,7 @@ from harmonize.comparison.corpus import Corpus
 from harmonize.comparison.sites import Outcomes, Sites
 from harmonize.detection.audit.questions import Question
 from harmonize.detection.audit.settings import AuditSettings
-from harmonize.treebank.arrays import Bools, Ints, group
+from harmonize.treebank.arrays import Bools, Floats, Ints, group
 from harmonize.treebank.column import Column
 
 IMPOSSIBLE = ""  # in place of a lemma
@@ -45,7 +45,6 @@ class Derivation(NamedTuple):
 class LemmaQuestion(Question):
     column = field = "lemma"
     same_use = ("word.form", "word.upos", "word.xpos", "word.feats")
-    tells_homographs = ("word.upos",)
     drifts_in = (("word.form", "word.upos"), ("word.upos", "word.feats", "word.shape"))
 
     def __init__(self, corpus: Corpus) -> None:
@@ -60,6 +59,7 @@ class LemmaQuestion(Question):
             ("word.lowercase", *kind),
             ("word.lowercase", "word.upos", "word.xpos"),
             ("word.upos", "word.shape", "word.initial"),
+            ("word.upos", "word.shape", "word.initial", "word.deprel", "head.upos"),
             (*kind, "word.xpos", "word.shape"),
             (*kind, "word.last1", "word.shape"),
             (*kind, "word.xpos", "word.last2"),
@@ -96,7 +96,7 @@ class LemmaQuestion(Question):
         with_tag, with_any_tag = np.array(counts)[codes].T
         return [with_tag > 0, np.log1p(with_tag), with_any_tag > 0]
 
-    def bonus(self, sites: Ints, rivals: Ints, settings: AuditSettings) -> Any:
+    def bonus(self, sites: Ints, rivals: Ints, in_word: Floats, settings: AuditSettings) -> Any:
         own = self.sites.outcomes.codes[sites]
         is_proposal_known, is_present_known = (self.hints(sites, each)[0] for each in (rivals, own))
         return settings.known_lemma * (is_proposal_known.astype(int) - is_present_known)

@@ -22,6 +22,7 @@ from harmonize.treebank.arrays import Bools, Floats, Ints, group
 from harmonize.treebank.ud_standard import BLANK, set_key
 
 SIDE = "word.side.head"
+NEIGHBOURS = (("previous.upos",), ("next.upos",), ("word.shape", "word.initial"))
 _AGREEING = ("amod", "aux", "cop", "det", "nummod")  # dependents that can share their head's features
 
 
@@ -29,8 +30,8 @@ class Question:
     column: str  # of CoNLL-U
     field: str  # as the rule language names it
     same_use: Likeness = ()  # a word used so should have one analysis; empty if it may well have two
-    tells_homographs: Likeness = ()  # what two cases of one form must share, to count as the same word
     same_mistake: Likeness = ("word.lowercase",)  # where one change, needed twice, is a repeat
+    surroundings: Sequence[Likeness] = (*NEIGHBOURS, ("head.udeprel",))  # that a slip leaves as they were
     # Where a change of convention shows as a run of cases with another outcome.
     drifts_in: Sequence[Likeness]
 
@@ -51,9 +52,13 @@ class Question:
         """Arrays with whatever speaks for each site having an outcome, apart from its like cases."""
         return []
 
-    def bonus(self, sites: Ints, rivals: Ints, settings: AuditSettings) -> Any:
-        """What to add to each rival's lead, for errors being commoner or rarer than exceptions there."""
+    def bonus(self, sites: Ints, rivals: Ints, in_word: Floats, settings: AuditSettings) -> Any:
+        """What to add to each score. ``in_word`` says how far the word has the rival elsewhere."""
         return 0
+
+    def places(self, sites: Ints) -> list[object]:
+        """Equal for the sites where one change is one mistake."""
+        return list(zip(*(self.sites.column(name, sites).texts() for name in self.same_mistake), strict=True))
 
     def values(self, sites: Ints, outcomes: Ints) -> list[str]:
         """What the field would hold."""
@@ -133,9 +138,17 @@ class FeatureQuestion(Question):
         modifiers[heads] = agreeing[firsts]
         return modifiers
 
-    def bonus(self, sites: Ints, rivals: Ints, settings: AuditSettings) -> Any:
-        has_it = ~self.sites.column(f"word.{self.field}", sites).holds(BLANK)
-        return -settings.meant_feature * has_it
+    def _is_missing(self, sites: Ints) -> Bools:
+        return self.sites.column(f"word.{self.field}", sites).holds(BLANK)
+
+    def bonus(self, sites: Ints, rivals: Ints, in_word: Floats, settings: AuditSettings) -> Any:
+        return np.where(self._is_missing(sites), settings.same_word * in_word, -settings.meant_feature)
+
+    def places(self, sites: Ints) -> list[object]:
+        """To leave a feature out is one mistake, on whichever word of a tag."""
+        tags = self.sites.column("word.upos", sites).texts()
+        choices = zip(self._is_missing(sites), tags, super().places(sites), strict=True)
+        return [tag if is_missing else word for is_missing, tag, word in choices]
 
     def describe(self, outcome: int, form: str = "") -> str:
         value = self.sites.outcomes.values[outcome]
@@ -157,7 +170,9 @@ class LabelQuestion(Question):
             ("word.lowercase", *arc),
             ("word.lowercase", SIDE, "head.lowercase"),
             ("word.lemma", "head.lemma", "marker.lowercase"),
+            ("word.lowercase", "word.dependents"),
             (*arc, "word.dependents"),
+            (*arc, "word.siblings", "word.has.case"),
             (*arc, "word.feats", "marker.lowercase"),
             (*arc, "head.udeprel", "word.has.case"),
             (*arc, "head.has.cop", "word.has.case"),

@@ -19,6 +19,7 @@ _PHRASES = {
     "last": "-{}",
     "side.head": "{} its head",
     "dependents": "with {}",
+    "siblings": "beside {}",
     "ahead": "before {}",
     "behind": "after {}",
 }
@@ -32,6 +33,7 @@ _SAYINGS = {
     ("is_lemma", "yes"): "same as its lemma",
     ("is_lemma", "no"): "unlike its lemma",
     ("dependents", BLANK): "",
+    ("siblings", BLANK): "",
     ("other_feats", BLANK): "no other features",
     ("feats", BLANK): "no features",
     ("ahead", BLANK): "last in the sentence",

@@ -22,28 +22,24 @@ class AuditSettings(ReportSettings):
     folds: int = 3
     """Parsers to train, each without a part of the sentences; 0 for none. More cost time and gain little."""
 
-    # Ranking (doubts.py). A score is in nats, and the terms below are rounded from fits to later fixes.
+    # Ranking (doubts.py, scores.py). The weights are rounded from one fit; see docs/methods.md.
     min_score: float = 8
     """Below this, most suspects are rare constructions and no errors."""
     min_reason: float = 2 / 3
     """The share of the like cases in a reason that must have the proposal, or it would not convince."""
     prior_sites: float = 20
     """An outcome's own record of being overruled counts more than its column's from this many sites on."""
-    same_word: float = 3
-    """Added as far as the word itself has the proposal elsewhere. A rare word may just be unlike its kind."""
-    own_habit: float = 1
-    """Taken off as far as the word has its present value elsewhere."""
-    dissent: float = 5
-    """Taken off as far as the like cases in the reason lack the proposal: both values may then be right."""
-    thin_reason: float = 3
-    """Taken off if the reason counts only a few other words, which may agree by chance."""
-    few_cases: int = 5
-    """A reason with this many is not thin."""
-    known_lemma: float = 2
+    odds_weight: float = 0.4
+    """The score of one nat, for the terms that are log odds."""
+    same_word: float = 4
+    """Added as far as the word itself has the proposal elsewhere, and again if that is a missing feature."""
+    known_lemma: float = 4
     """Added if other forms have the proposed lemma, and taken off if they have the present one."""
-    meant_feature: float = 3
+    meant_feature: float = 2
     """Taken off where a feature would change or go. It is often there for a meaning that no cell shows."""
-    further_feature: float = 4
+    in_name: float = 1.5
+    """Taken off for names, their dependents, foreign words and symbols."""
+    further_feature: float = 6
     """The score that a second feature of a suspect word needs, to be changed along with the first."""
 
     # Words with two analyses (two_analyses.py)
