@@ -20,7 +20,7 @@ from harmonize.treebank.ud_standard import base_relation
 from harmonize.yamltree import Node, dump_yaml, read_yaml, require_version
 
 FORMAT_VERSION = 2
-MOST = 0.5  # of the cases that a treebank would have had to change, for a finding to be its doing
+MIN_CHANGED_SHARE = 0.5  # of the cases that a treebank would have had to change to cause a finding
 MIN_CHANGED = 2  # sentences in the sample; one is an ordinary edit
 MAX_GROWTH = 0.5  # the new share of a treebank that is allowed for; any more could hide its own convention
 
@@ -51,10 +51,10 @@ class Baseline:
 
     def accepts(self, finding: Finding, a: Stand, b: Stand) -> bool:
         """Whether it lists two treebanks on different sides of a finding."""
-        side_of = {
-            name: number for number, side in enumerate(self.findings.get(finding.id, [])) for name in side
-        }
-        return len({side_of.get(a.treebank), side_of.get(b.treebank)} - {None}) == 2
+        sides = self.findings.get(finding.id, [])
+        side_of = {name: number for number, side in enumerate(sides) for name in side}
+        both_are_listed = a.treebank in side_of and b.treebank in side_of
+        return both_are_listed and side_of[a.treebank] != side_of[b.treebank]
 
 
 def save_baseline(result: Detection, path: str | Path, *, force: bool = False) -> int:
@@ -91,29 +91,38 @@ def new_disagreements(result: Detection, path: str | Path) -> list[str]:
     root = read_yaml(Path(path))
     if root.get("version", "1").text() == "1":
         accepted = root.mapping(("version", "accepted"), required=["accepted"])["accepted"].texts()
-        _warn(
-            f"{path} is in format 1, and does not cover {baseline_1.NOT_COVERED}; --save-baseline upgrades it"
-        )
+        limit = f"{path} is in format 1, and does not cover {baseline_1.NOT_COVERED}"
+        _warn(f"{limit}; --save-baseline upgrades it")
         return list(baseline_1.new_disagreements(result, set(accepted)))
     baseline = _read(require_version(root, FORMAT_VERSION), result)
 
-    lines, new_findings, unlisted = [], [], 0
+    lines, new_findings = [], []
+    passed = 0  # disagreements that are not listed, but are no newer than the baseline
     for finding in result.constructions:
-        pairs = [(a, b) for a, b in opposed_pairs(finding) if not baseline.accepts(finding, a, b)]
-        unlisted += bool(pairs)
-        if new_pairs := [(a, b) for a, b in pairs if _is_new(finding, a, b, baseline, result)]:
+        unlisted = [(a, b) for a, b in opposed_pairs(finding) if not baseline.accepts(finding, a, b)]
+        new_pairs = [pair for pair in unlisted if _is_new(finding, *pair, baseline, result)]
+        if new_pairs:
             new_findings.append(finding)
-            names = ", ".join(pair_name(a.treebank, b.treebank) for a, b in new_pairs)
-            news = f" (now also between {names})" if finding.id in baseline.findings else ""
-            lines.append(f"{finding.id}{news}: {finding.summary}")
+            lines.append(_line_for(finding, new_pairs, baseline))
+        elif unlisted:
+            passed += 1
     for difference in differences(result):
-        if difference.key not in baseline.others:
-            unlisted += 1
-            if _may_be_new(difference, new_findings, baseline, result):
-                lines.append(difference.message)
-    if passed := unlisted - len(lines):
+        if difference.key in baseline.others:
+            continue
+        if _may_be_new(difference, new_findings, baseline, result):
+            lines.append(difference.message)
+        else:
+            passed += 1
+    if passed:
         _warn(f"{passed} disagreement(s) pass unlisted, in unchanged sentences; --save-baseline lists them")
     return lines
+
+
+def _line_for(finding: Finding, new_pairs: list[tuple[Stand, Stand]], baseline: Baseline) -> str:
+    if finding.id not in baseline.findings:
+        return f"{finding.id}: {finding.summary}"
+    names = ", ".join(pair_name(a.treebank, b.treebank) for a, b in new_pairs)
+    return f"{finding.id} (now also between {names}): {finding.summary}"
 
 
 def _warn(message: str) -> None:
@@ -121,6 +130,7 @@ def _warn(message: str) -> None:
 
 
 def _read(root: Node, result: Detection) -> Baseline:
+    """Its fingerprints are left out unless the checksum fits, so that only what is listed passes then."""
     root.mapping(("version", "accepted", "checksum", "fingerprints"), required=["accepted"])
     accepted = root.get("accepted")
     accepted.mapping(("findings", "others"))
@@ -140,19 +150,25 @@ def _read(root: Node, result: Detection) -> Baseline:
 
 def _is_new(finding: Finding, a: Stand, b: Stand, baseline: Baseline, result: Detection) -> bool:
     """Whether either of two treebanks came to its side after the baseline was saved."""
-    for stand, other in ((a, b), (b, a)):
-        fingerprint = baseline.fingerprints.get(stand.treebank)
-        if fingerprint is None:
-            return True
-        changed = fingerprint.changed(result.finding_hashes[finding.id][stand.treebank])
-        # A treebank that has grown has new sentences in every finding, old or not.
-        growth = 1 - fingerprint.sentences / len(result.sentence_hashes[stand.treebank])
-        added = len(changed) * min(max(growth, 0), MAX_GROWTH)
-        # Had it agreed with the other before, that share of its older cases would have been different.
-        reannotated = other.purity * (len(changed) - added)
-        if changed.sum() >= added + max(MIN_CHANGED, MOST * reannotated):
-            return True
-    return False
+    return _has_moved(finding, a, b, baseline, result) or _has_moved(finding, b, a, baseline, result)
+
+
+def _has_moved(finding: Finding, stand: Stand, other: Stand, baseline: Baseline, result: Detection) -> bool:
+    """Whether enough of one treebank's sentences in a finding have changed to have set it against another."""
+    fingerprint = baseline.fingerprints.get(stand.treebank)
+    if fingerprint is None:
+        return True
+    # For each of those sentences that the fingerprint samples.
+    is_changed = fingerprint.changed(result.finding_hashes[finding.id][stand.treebank])
+    sampled = len(is_changed)
+
+    # A treebank that has grown has new sentences in every finding, old or not.
+    sentences_now = len(result.sentence_hashes[stand.treebank])
+    growth = 1 - fingerprint.sentences / sentences_now
+    added = sampled * min(max(growth, 0), MAX_GROWTH)
+    # Had it agreed with the other before, that share of its older cases would have been different.
+    reannotated = other.purity * (sampled - added)
+    return bool(is_changed.sum() >= added + max(MIN_CHANGED, MIN_CHANGED_SHARE * reannotated))
 
 
 def _may_be_new(
@@ -163,16 +179,12 @@ def _may_be_new(
         return True
     source = difference.source
     if "constructions" in result.methods:
+        of_its_language = [finding for finding in new_findings if finding.language == source.language]
         if isinstance(source, MbdRow):
-            return any(
-                finding.language == source.language and base_relation(source.relation) in finding.about
-                for finding in new_findings
-            )
+            return any(base_relation(source.relation) in finding.about for finding in of_its_language)
         if isinstance(source, Gap) and source.kind == "lemmas":
-            return any(
-                finding.language == source.language and finding.kind == "lemma" for finding in new_findings
-            )
-    return any(
-        baseline.fingerprints[name].changed(result.sentence_hashes[name]).any()
-        for name in difference.treebanks
-    )
+            return any(finding.kind == "lemma" for finding in of_its_language)
+    for name in difference.treebanks:
+        if baseline.fingerprints[name].changed(result.sentence_hashes[name]).any():
+            return True
+    return False

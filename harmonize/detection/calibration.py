@@ -8,13 +8,14 @@ from itertools import combinations
 import numpy as np
 
 from harmonize.detection.theta import MIN_SENTENCES
-from harmonize.detection.trigrams import Trigrams, fully_tagged, theta
+from harmonize.detection.trigrams import Trigrams, fully_tagged, pooled, theta
 from harmonize.errors import HarmonizeError, did_you_mean
 from harmonize.results import Row, Tabular
 from harmonize.treebank.arrays import Ints
 from harmonize.treebank.genres import GENRE_COLUMNS, UNLABELLED, find_genres
-from harmonize.treebank.naming import one_treebank
+from harmonize.treebank.naming import Treebank, one_treebank
 from harmonize.treebank.sources import Source
+from harmonize.treebank.table import Table
 
 FOLDS = (4, 5, 10, 20, 50, 100, 250, 500)  # the rows of the paper's Table 2
 MIN_FOLD = 20  # sentences in the smallest fold of that table
@@ -52,19 +53,13 @@ class Sampler:
         self.trigrams = Trigrams(table)
         self.size = size  # of each sample, if the user has set it
         self._random = np.random.default_rng(seed)
-        tagged = fully_tagged(table).nonzero()[0]
-        found = {"all": tagged}
-        if (per_sentence := find_genres(treebank, table, pattern).per_sentence) is not None:
-            genre_of = per_sentence.take(tagged)
-            names = [name for name in genre_of.counts() if name != UNLABELLED]
-            found = {name: tagged[genre_of.test(name.__eq__)] for name in names}
+        found = _sentences_by_genre(treebank, table, pattern)
         for name in genres:
             if name not in found:
                 raise HarmonizeError(f"{treebank.name} has no genre '{name}'. {did_you_mean(name, found)}")
         self.genres = {name: found[name] for name in genres or found}  # the sentences of each
-        self.small_genres = {
-            name: each for name, each in found.items() if len(each) < (size or MIN_SENTENCES)
-        }
+        enough = size or MIN_SENTENCES
+        self.small_genres = {name: each for name, each in found.items() if len(each) < enough}
 
     def large_genres(self, needed: int, sentences: int) -> list[str]:
         """The genres that have so many sentences. There must be at least ``needed``."""
@@ -88,9 +83,20 @@ class Sampler:
         return self.trigrams.count(first), self.trigrams.count(second)
 
 
+def _sentences_by_genre(treebank: Treebank, table: Table, pattern: str | None) -> dict[str, Ints]:
+    """The tagged ones, with the largest genre first. A treebank that cannot be split is one genre."""
+    tagged = fully_tagged(table).nonzero()[0]
+    per_sentence = find_genres(treebank, table, pattern).per_sentence
+    if per_sentence is None:
+        return {"all": tagged}
+    genre_of = per_sentence.take(tagged)
+    return {name: tagged[genre_of.holds(name)] for name in genre_of.counts() if name != UNLABELLED}
+
+
 def _size(sampler: Sampler) -> Run:
     """Table 2. Its figures compare one fold with all the others pooled; its text says fold against fold."""
-    genre = sampler.large_genres(1, max(sampler.size or 0, FOLDS[0] * MIN_FOLD))[0]
+    fewest = max(sampler.size or 0, FOLDS[0] * MIN_FOLD)  # for the table's first row
+    genre = sampler.large_genres(1, fewest)[0]
     sentences = sampler.shuffled(genre)[: sampler.size]
     whole = sampler.trigrams.count(sentences)
     run = {}
@@ -101,9 +107,10 @@ def _size(sampler: Sampler) -> Run:
         fold = sampler.trigrams.count(sentences[:size])
         next_fold = sampler.trigrams.count(sentences[size : 2 * size])
         rest = whole - fold
+        is_covered = fold[rest > 0] > 0  # for each distinct trigram of the rest
         run[f"{genre}, 1 of {folds} folds ({size} sentences)", "the rest"] = {
             "theta": theta(fold, rest),
-            "coverage": 100 * float((fold[rest > 0] > 0).mean()),  # of the rest's distinct trigrams
+            "coverage": 100 * float(is_covered.mean()),
             "fold_to_fold": theta(fold, next_fold),
         }
     return run
@@ -128,7 +135,8 @@ def _mixtures(sampler: Sampler) -> Run:
     size = sampler.size or MIXTURE_SENTENCES
     shared = sampler.large_genres(2, 2 * size)[:2]
     third = next(genre for genre in sampler.large_genres(3, size) if genre not in shared)
-    base, test = {}, {third: sampler.draw(third, size)}
+    base: dict[str, Ints] = {}  # the paper's names for the two sets of samples
+    test = {third: sampler.draw(third, size)}
     for genre in shared:
         base[genre], test[genre] = sampler.draw_two(genre, size)
     return {
@@ -144,9 +152,9 @@ def _adulterants(sampler: Sampler) -> Run:
     first, second, reference = sampler.large_genres(3, size)[:3]
     against = sampler.draw(reference, size)
     small = {f" + {genre}": sampler.trigrams.count(each) for genre, each in sampler.small_genres.items()}
-    additions = {"": np.zeros_like(against)} | small
+    additions = {"": np.zeros_like(against)} | small  # by what each adds to a mixture's name
     if len(small) > 1:
-        additions[" + all small genres"] = np.sum(list(small.values()), axis=0)
+        additions[" + all small genres"] = pooled(small.values())
     mixtures = _mixed({genre: sampler.draw(genre, size) for genre in (first, second)})
     return {
         (name + addition, reference): {"theta": theta(counts + added, against)}
@@ -157,8 +165,11 @@ def _adulterants(sampler: Sampler) -> Run:
 
 def _mixed(samples: dict[str, Ints]) -> dict[str, Ints]:
     """The pooled trigram counts of every choice of one or more samples."""
-    subsets = (names for count in range(len(samples)) for names in combinations(samples, count + 1))
-    return {"+".join(names): np.sum([samples[name] for name in names], axis=0) for names in subsets}
+    mixtures = {}
+    for size in range(1, len(samples) + 1):
+        for names in combinations(samples, size):
+            mixtures["+".join(names)] = pooled(samples[name] for name in names)
+    return mixtures
 
 
 STUDIES: dict[str, Callable[[Sampler], Run]] = {
@@ -186,13 +197,20 @@ def calibrate(
     sampler = Sampler(source, genres, genre_pattern, sentences, seed)
     all_runs = [STUDIES[study](sampler) for _ in range(runs)]
     rows = []
-    for (a, b), measures in all_runs[0].items():
-        row: Row = {"a": a, "b": b}
-        for name in measures:
-            values = [run[a, b][name] for run in all_runs]
-            row |= {name: float(np.mean(values)), f"{name}_sd": float(np.std(values))}
+    for a, b in all_runs[0]:
+        row: Row = {"a": a, "b": b} | _means_and_deviations([run[a, b] for run in all_runs])
         if study in LIMIT_OPTIONS:
             highest = row["theta"] + LIMIT_DEVIATIONS * row["theta_sd"]
-            row["limit"] = math.ceil(100 * highest) / 100  # rounded up, to be typed
+            row["limit"] = math.ceil(100 * highest) / 100  # rounded up to two decimals, to be typed
         rows.append(row)
     return Calibration(study, rows)
+
+
+def _means_and_deviations(runs: list[dict[str, float]]) -> Row:
+    """Of each measure of one pair of samples."""
+    row = {}
+    for name in runs[0]:
+        values = [measures[name] for measures in runs]
+        row[name] = float(np.mean(values))
+        row[f"{name}_sd"] = float(np.std(values))
+    return row

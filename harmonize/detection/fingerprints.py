@@ -14,9 +14,11 @@ import numpy as np
 from harmonize.detection.drafts import FindingDraft
 from harmonize.detection.language import Language
 from harmonize.treebank.arrays import Bools, Ints
+from harmonize.treebank.column import Column
 
 PLACES_PER_SENTENCE = 6  # one character of base 64; a changed sentence goes unnoticed once in seven
 KEPT_PLACES = 12_288  # 2,048 characters. Of a larger treebank, they sample about as many sentences
+_LARGEST_HASH = np.iinfo(np.uint32).max
 _COLUMNS = ("form", "lemma", "upos", "feats", "deprel", "deps", "token")
 _MULTIPLIER, _SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)  # spread each bit over all the others
 
@@ -24,21 +26,28 @@ _MULTIPLIER, _SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(32)  # spread eac
 def hash_sentences(language: Language) -> Ints:
     """For each sentence, a number that changes with any of the cells that findings are about."""
     table = language.table
-    words = np.zeros(len(table), np.uint64)
+    word_hashes = np.zeros(len(table), np.uint64)
+    for numbers in (table.ids(), table.heads()):
+        word_hashes = _mixed(word_hashes, numbers)
+    for name in _COLUMNS:
+        word_hashes = _mixed(word_hashes, _checksums(table[name]))
+    sums = np.add.reduceat(word_hashes, table.starts[:-1])  # order counts, since each word's ID is mixed in
+    return (sums >> _SHIFT).astype(np.uint32)
 
-    def mix_in(numbers: Ints) -> None:
-        words[:] = (words ^ numbers.astype(np.uint64)) * _MULTIPLIER
-        words[:] ^= words >> _SHIFT
 
-    mix_in(table.ids())
-    mix_in(table.heads())
-    for column in (table[name] for name in _COLUMNS):
-        checksums = np.fromiter(map(zlib.crc32, map(str.encode, column.values)), np.uint32)
-        mix_in(checksums.take(column.codes))
-    return (np.add.reduceat(words, table.starts[:-1]) >> _SHIFT).astype(np.uint32)
+def _mixed(hashes: Ints, numbers: Ints) -> Ints:
+    product = (hashes ^ numbers.astype(np.uint64)) * _MULTIPLIER
+    return product ^ (product >> _SHIFT)
+
+
+def _checksums(column: Column) -> Ints:
+    """For each row, a number that depends on its text alone. Its code depends on the rest of the file."""
+    encoded = map(str.encode, column.values)
+    return np.fromiter(map(zlib.crc32, encoded), np.uint32).take(column.codes)
 
 
 def hashes_by_treebank(language: Language, hashes: Ints) -> dict[str, Ints]:
+    """Cut the result of `hash_sentences` into the treebanks' parts."""
     ends = np.cumsum([table.sentences for table in language.tables])
     return dict(zip(language.names, np.split(hashes, ends[:-1]), strict=True))
 
@@ -72,19 +81,24 @@ class Fingerprint:
         return self.places // PLACES_PER_SENTENCE
 
     def text(self) -> str:
-        return f"{self.places} {base64.b64encode(np.packbits(self.taken).tobytes()).decode()}"
+        """The number of places, and a bit for each kept one in base 64."""
+        packed = np.packbits(self.taken).tobytes()
+        return f"{self.places} {base64.b64encode(packed).decode()}"
 
     @classmethod
     def from_text(cls, text: str) -> "Fingerprint":
         """Raises ValueError unless `text` wrote it."""
         number, encoded = text.split()
-        places, kept = int(number), min(int(number), KEPT_PLACES)
-        bits = np.unpackbits(np.frombuffer(base64.b64decode(encoded, validate=True), np.uint8))
-        if not 0 < kept <= len(bits) or places > np.iinfo(np.uint32).max:
+        places = int(number)
+        kept = min(places, KEPT_PLACES)
+        packed = base64.b64decode(encoded, validate=True)
+        bits = np.unpackbits(np.frombuffer(packed, np.uint8))
+        if not 0 < kept <= len(bits) or places > _LARGEST_HASH:
             raise ValueError(text)
         return cls(places, bits[:kept].astype(bool))
 
     def changed(self, hashes: Ints) -> Bools:
         """For each distinct one of some sentences that falls in the sample, whether it is surely new."""
         places = np.unique(hashes) % self.places
-        return ~self.taken[places[places < len(self.taken)]]
+        in_sample = places[places < len(self.taken)]
+        return ~self.taken[in_sample]

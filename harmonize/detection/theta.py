@@ -1,7 +1,10 @@
-"""θ_pos for each pair of treebanks, with its limit, its verdict and where it comes from."""
+"""θ_pos for each pair of treebanks, with its limit, its verdict and where it comes from.
+
+An *adulterant* is the paper's word for a genre that is too small to be compared on its own.
+"""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import combinations, product
 from statistics import fmean
@@ -9,7 +12,7 @@ from statistics import fmean
 import numpy as np
 
 from harmonize.detection.language import Language
-from harmonize.detection.trigrams import Trigrams, contributions, fully_tagged, theta
+from harmonize.detection.trigrams import Trigrams, contributions, fully_tagged, pooled, theta
 from harmonize.errors import HarmonizeError
 from harmonize.results import Row
 from harmonize.treebank.arrays import Floats, Ints
@@ -66,7 +69,7 @@ class ThetaPair:
     verdict: str = "uncertain"
     reason: str = ""
     theta_without_adulterants: float | None = None
-    crude_limit: float | None = None
+    crude_limit: float | None = None  # from the genres that the READMEs list, where there is no other
     adulterants: list[str] = field(default_factory=list)
     genre_pairs: list[Row] = field(default_factory=list)  # those furthest above their limit first
     trigrams: list[Row] = field(default_factory=list)  # those that contribute most
@@ -74,17 +77,23 @@ class ThetaPair:
 
 @dataclass(frozen=True)
 class Sample:
+    """Some sentences of one treebank."""
+
     sentences: int
     counts: Ints  # of each trigram; there is one trigram for each word
 
     @property
+    def words(self) -> int:
+        return int(self.counts.sum())
+
+    @property
     def percents(self) -> Floats:
-        return 100 * self.counts / self.counts.sum()
+        return 100 * self.counts / self.words
 
     def too_small_for(self, other: "Sample") -> bool:
         """The paper's two size constraints: in sentences, and in sentences as long as the other's."""
-        their_length = other.counts.sum() / other.sentences
-        return bool(self.sentences < MIN_SENTENCES or self.counts.sum() < MIN_SENTENCES * their_length)
+        their_sentence_length = other.words / other.sentences
+        return self.sentences < MIN_SENTENCES or self.words < MIN_SENTENCES * their_sentence_length
 
 
 @dataclass(frozen=True)
@@ -121,6 +130,8 @@ def measure_theta(language: Language, settings: ThetaSettings) -> tuple[list[The
 def _profile(
     treebank: Treebank, genres: Genres, trigrams: Trigrams, tagged: Ints, first_sentence: int
 ) -> Profile:
+    """``tagged`` are sentences of the treebank, whose first is ``first_sentence`` in ``trigrams``."""
+
     def sample(sentences: Ints) -> Sample:
         return Sample(len(sentences), trigrams.count(first_sentence + sentences))
 
@@ -128,19 +139,20 @@ def _profile(
         return Profile(treebank, sample(tagged), genres, {}, {})
     genre_of = genres.per_sentence.take(tagged)
     sizes = dict(sorted(genre_of.counts().items()))
-    large = {
-        genre: sample(tagged[genre_of.test(genre.__eq__)])
-        for genre, size in sizes.items()
-        if size >= MIN_SENTENCES and genre != UNLABELLED
-    }
+    large = {}
+    for genre, size in sizes.items():
+        if size >= MIN_SENTENCES and genre != UNLABELLED:
+            large[genre] = sample(tagged[genre_of.holds(genre)])
     return Profile(treebank, sample(tagged), genres, sizes, large)
 
 
 def _top(values: Floats, trigrams: Trigrams) -> list[int]:
     """The codes of the trigrams with the highest positive values, in alphabetical order on a tie."""
-    cutoff = np.sort(values)[-TOP_TRIGRAMS:][0]
-    leading = ((values >= cutoff) & (values > 0)).nonzero()[0].tolist()
-    return sorted(leading, key=lambda code: (-values[code], trigrams.names[code]))[:TOP_TRIGRAMS]
+    highest = np.sort(values)[-TOP_TRIGRAMS:]
+    is_leading = (values >= highest[0]) & (values > 0)  # with all that tie for the last place
+    leading = is_leading.nonzero()[0].tolist()
+    leading.sort(key=lambda code: (-values[code], trigrams.names[code]))
+    return leading[:TOP_TRIGRAMS]
 
 
 def _describe(profile: Profile, trigrams: Trigrams) -> Row:
@@ -168,7 +180,7 @@ def _compare(language: str, a: Profile, b: Profile, trigrams: Trigrams, settings
         }
         for code in _top(parts, trigrams)
     ]
-    too_small = [one.treebank.name for one, other in ((a, b), (b, a)) if one.whole.too_small_for(other.whole)]
+    too_small = _names_where(a, b, lambda one, other: one.whole.too_small_for(other.whole))
     if too_small:
         pair.reason = f"too little data in {' and '.join(too_small)}"
     elif a.treebank.language != b.treebank.language:
@@ -187,16 +199,17 @@ def _compare_genres(pair: ThetaPair, a: Profile, b: Profile, settings: ThetaSett
     for profile, kept in ((a, genres_a), (b, genres_b)):
         name = profile.treebank.name
         pair.adulterants += [f"{name}: {genre}" for genre in profile.genre_sizes if genre not in kept]
-    values = [(x, y, theta(genres_a[x], genres_b[y])) for x, y in product(genres_a, genres_b)]
-    rows: list[Row] = [
-        {"a": x, "b": y, "theta": value, "limit": settings.ideal(x, y)} for x, y, value in values
-    ]
+    measured = []  # for each genre of one with each of the other: the two, and their θ_pos
+    rows: list[Row] = []
+    for genre_a, genre_b in product(genres_a, genres_b):
+        value = theta(genres_a[genre_a], genres_b[genre_b])
+        measured.append((genre_a, genre_b, value))
+        rows.append({"a": genre_a, "b": genre_b, "theta": value, "limit": settings.ideal(genre_a, genre_b)})
     pair.genre_pairs = sorted(rows, key=lambda row: row["limit"] - row["theta"])
-    pair.limit = settings.limit(values)
+    pair.limit = settings.limit(measured)
     if settings.allowance and pair.adulterants:
         pair.limit += settings.other_genre
-    pooled_a, pooled_b = (np.sum(list(genres.values()), axis=0) for genres in (genres_a, genres_b))
-    pair.theta_without_adulterants = theta(pooled_a, pooled_b)
+    pair.theta_without_adulterants = theta(pooled(genres_a.values()), pooled(genres_b.values()))
 
 
 def _judge(pair: ThetaPair, a: Profile, b: Profile, settings: ThetaSettings) -> None:
@@ -217,12 +230,17 @@ def _judge(pair: ThetaPair, a: Profile, b: Profile, settings: ThetaSettings) -> 
         pair.reason = _why_no_limit(a, b)
         if a.genres.listed and b.genres.listed:
             listed_pairs = product(a.genres.listed, b.genres.listed)
-            pair.crude_limit = fmean(settings.ideal(x, y) for x, y in listed_pairs)
+            pair.crude_limit = fmean(settings.ideal(*genres) for genres in listed_pairs)
             pair.reason += f"; crude limit {pair.crude_limit:.2f}"
 
 
 def _why_no_limit(a: Profile, b: Profile) -> str:
-    if unsplit := [profile.treebank.name for profile in (a, b) if not profile.genre_sizes]:
+    if unsplit := _names_where(a, b, lambda one, _: not one.genre_sizes):
         return f"{' and '.join(unsplit)} cannot be split by genre"
-    scattered = [one.treebank.name for one, other in ((a, b), (b, a)) if not one.genres_for(other)]
+    scattered = _names_where(a, b, lambda one, other: not one.genres_for(other))
     return f"no genre of {' or '.join(scattered)} is large enough"
+
+
+def _names_where(a: Profile, b: Profile, holds: Callable[[Profile, Profile], bool]) -> list[str]:
+    """Those of two treebanks of which something holds, given the other."""
+    return [one.treebank.name for one, other in ((a, b), (b, a)) if holds(one, other)]
