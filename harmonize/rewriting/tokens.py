@@ -10,7 +10,6 @@ from harmonize.rewriting.model import Rule, column_of
 from harmonize.treebank.arrays import Bools, Ints, spans
 from harmonize.treebank.column import Column, combine
 from harmonize.treebank.surface import NO_SPACE, gap_after, of_token, spacing_of, with_spacing
-from harmonize.treebank.table import token_parts
 from harmonize.treebank.ud_standard import BLANK, TOKEN_FIELDS, items_of, key_of
 
 WOULD_CHANGE_TEXT = "the text would change, and the rule does not have 'change_text: true'"
@@ -38,20 +37,19 @@ def run_of(attempt: Attempt, names: tuple[str, ...]) -> Run:
         attempt.refuse(rows != first + place, "the words are not neighbours in the order given")
     attempt.refuse(~whole_tokens & ~in_one_token, "the words cover a part of a multiword token")
 
-    pieces = []
+    pieces = []  # columns that spell the text, from left to right; each is empty where it does not apply
     for place, rows in enumerate(words):
         opens_token = token_start[rows] == rows
         if place:
             pieces.append(_where(whole_tokens & opens_token, gap_after(table, words[place - 1]), ""))
         pieces.append(_where(whole_tokens & opens_token, of_token(table, "form", rows), ""))
         pieces.append(_where(~whole_tokens, table["form"].take(rows), ""))
-    return Run(
-        words, whole_tokens, whole_tokens & in_one_token, combine(lambda *texts: "".join(texts), *pieces)
-    )
+    text = combine(lambda *texts: "".join(texts), *pieces)
+    return Run(words, whole_tokens, whole_tokens & in_one_token, text)
 
 
 def _where(chosen: Bools, column: Column, otherwise: str) -> Column:
-    column = column.map(str)
+    column = column.map(str)  # values of its own, so that the table's do not grow
     column.codes[~chosen] = column.code(otherwise)
     return column
 
@@ -98,12 +96,7 @@ def add_token(attempt: Attempt, rule: Rule) -> None:
         attempt.put("token", rows, owners, forms)
         attempt.put("token_misc", rows, owners, misc)
         attempt.put("token_feats", rows, owners, Column.constant(BLANK, len(rows)))
-        attempt.put(
-            "token_part",
-            rows,
-            owners,
-            token_parts(np.full(len(rows), place), np.full(len(rows), len(run.words))),
-        )
+        attempt.put("token_part", rows, owners, Column.constant(f"{place}/{len(run.words)}", len(rows)))
         put_spacing(attempt, rows, owners, Column.constant(BLANK, len(rows)))
 
 

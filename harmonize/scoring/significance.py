@@ -10,7 +10,7 @@ from harmonize.scoring.evaluate import METRICS, Counts, Scores, read_scored, sco
 from harmonize.treebank.arrays import Floats, Ints, group
 from harmonize.treebank.sources import Source
 
-RESAMPLES = 4000
+RESAMPLES = 4000  # puts 100 draws beyond each end of the interval
 CONFIDENCE = 0.95
 MIN_SENTENCES = 20  # below this, a bootstrap interval is far too narrow to support a verdict
 
@@ -61,11 +61,14 @@ def compare(gold: Source, a: Source, b: Source, *, subtypes: bool = False) -> Co
 
 def relation_changes(a: Sequence[Scores], b: Sequence[Scores]) -> list[Row]:
     """Mean F1 per relation on each side. Largest change first, weighted by the root of its frequency."""
+
+    def mean_f1(runs: Sequence[Scores], relation: str) -> float:
+        return float(np.mean([run.relations.get(relation, Counts()).f1 for run in runs]))
+
+    relations = {name for run in (*a, *b) for name in run.relations}
     rows: list[Row] = []
-    for name in sorted({name for run in (*a, *b) for name in run.relations}):
-        before, after = (
-            float(np.mean([r.relations.get(name, Counts()).f1 for r in runs])) for runs in (a, b)
-        )
+    for name in sorted(relations):
+        before, after = mean_f1(a, name), mean_f1(b, name)
         gold = a[0].relations.get(name, Counts()).gold
         rows.append({"relation": name, "gold": gold, "a": before, "b": after, "change": after - before})
     return sorted(rows, key=lambda row: -abs(row["change"]) * row["gold"] ** 0.5)
@@ -76,41 +79,63 @@ def paired_bootstrap(
 ) -> Difference:
     """Each side gives, for each training seed, the correct and possible counts of every sentence."""
     rng = np.random.default_rng(0)
-    runs = np.array([a, b])  # side, seed, correct or possible, sentence
-    pooled = runs.sum(axis=1).reshape(4, -1)
-    correct_a, possible_a, correct_b, possible_b = pooled
-
-    # Sentences with equal counts are interchangeable, so one multinomial draw resamples them all.
-    # Where both sides have the same possible counts, only the gain matters and not what it starts from.
-    gain = correct_b - correct_a
-    start = correct_a * (possible_a != possible_b).any()
-    kinds, samples = group(possible_a, possible_b, gain - gain.min(), start)
-    times_drawn = rng.multinomial(len(kinds), np.bincount(kinds) / len(kinds), resamples)
-    draws = _difference((times_drawn @ pooled[:, samples].T).T)
+    runs = np.array([a, b])  # by side, seed, correct or possible, and sentence
+    counts = runs.sum(axis=1).reshape(4, -1)  # the rows that `_difference` takes, with the seeds pooled
+    draws = _resampled_differences(counts, rng, resamples)
     if len(a) > 1:
         draws += _seed_noise(runs, rng, resamples)
+
     low, high = np.quantile(draws, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]).tolist()
     beyond_zero = min(int((draws <= 0).sum()), int((draws >= 0).sum()))
     p = min(1.0, 2 * (beyond_zero + 1) / (resamples + 1))  # two-sided, and never zero
-    verdict = "better" if low > 0 else "worse" if high < 0 else "no clear change"
-    verdict = verdict if len(kinds) >= MIN_SENTENCES else "too few sentences"
-    return Difference(float(_difference(pooled.sum(axis=1))), low, high, p, verdict)
+    observed = float(_difference(counts.sum(axis=1)))
+    return Difference(observed, low, high, p, _verdict(low, high, sentences=counts.shape[1]))
+
+
+def _verdict(low: float, high: float, *, sentences: int) -> str:
+    if sentences < MIN_SENTENCES:
+        return "too few sentences"
+    if low > 0:
+        return "better"
+    if high < 0:
+        return "worse"
+    return "no clear change"
+
+
+def _resampled_differences(counts: Ints, rng: np.random.Generator, resamples: int) -> Floats:
+    """``counts`` has a column for each sentence. Those with equal counts are interchangeable, as one kind."""
+    correct_a, possible_a, correct_b, possible_b = counts
+    gain = correct_b - correct_a
+    keys = [possible_a, possible_b, gain - gain.min()]
+    if (possible_a != possible_b).any():  # otherwise only the gain matters, and not what it starts from
+        keys.append(correct_a)
+    kinds, samples = group(*keys)
+    sentences = len(kinds)
+    times_drawn = rng.multinomial(sentences, np.bincount(kinds) / sentences, resamples)  # by draw and kind
+    totals = times_drawn @ counts[:, samples].T
+    return _difference(totals.T)
 
 
 def _difference(totals: Ints) -> Floats:
     """``totals`` has four rows: correct and possible for A, then for B."""
-    return 100 * (totals[2] / np.maximum(totals[3], 1) - totals[0] / np.maximum(totals[1], 1))
+    correct_a, possible_a, correct_b, possible_b = totals
+    return 100 * (correct_b / np.maximum(possible_b, 1) - correct_a / np.maximum(possible_a, 1))
 
 
 def _seed_noise(runs: Ints, rng: np.random.Generator, resamples: int) -> Floats:
-    """The part of the spread between seeds that resampling sentences does not already cover.
-
-    A few seeds pin their variance down poorly, so each draw takes its own from the chi-square pivot.
-    """
-    points = 100 * runs[:, :, 0] / runs[:, :, 1].sum(axis=2, keepdims=True)
-    gains = points[1] - points[0]  # seed, sentence
+    """The part of the spread between seeds that resampling sentences does not already cover."""
+    correct, possible = runs[:, :, 0], runs[:, :, 1]
+    points_a, points_b = 100 * correct / possible.sum(axis=2, keepdims=True)
+    gains = points_b - points_a  # by seed and sentence; a seed's sum is its difference
     seeds, sentences = gains.shape
+
+    # What neither the seed nor the sentence explains is resampled with the sentences.
     residual = gains - gains.mean(axis=0) - gains.mean(axis=1, keepdims=True) + gains.mean()
-    covered = sentences * (residual**2).sum() / ((seeds - 1) * max(sentences - 1, 1))
-    variance = gains.sum(axis=1).var(ddof=1) * (seeds - 1) / rng.chisquare(seeds - 1, resamples)
-    return rng.normal(size=resamples) * np.sqrt(np.maximum(variance - covered, 0) / seeds)
+    degrees_of_freedom = (seeds - 1) * max(sentences - 1, 1)
+    covered = sentences * (residual**2).sum() / degrees_of_freedom
+
+    # A few seeds pin their variance down poorly, so each draw takes its own from the chi-square pivot.
+    observed_variance = gains.sum(axis=1).var(ddof=1)
+    variances = observed_variance * (seeds - 1) / rng.chisquare(seeds - 1, resamples)
+    uncovered = np.maximum(variances - covered, 0)
+    return rng.normal(size=resamples) * np.sqrt(uncovered / seeds)

@@ -9,6 +9,7 @@ Ints = NDArray[Any]
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 
+# 2**64 over the golden ratio. Multiplying by it spreads nearby numbers over all the high bits.
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 _SMALL_TABLE = 1 << 18  # places; it holds any vocabulary, and stays in the processor's cache
 
@@ -29,18 +30,20 @@ def factorize(keys: Ints) -> tuple[Ints, Ints]:
 
 
 def _slots(keys: Ints) -> tuple[Ints, int]:
-    """Give each distinct key its own place in a small table. Keys that lose a hashed place try again."""
-    if (size := int(keys.max(initial=0)) + 1) <= 2 * len(keys) + _SMALL_TABLE:
+    """Give each distinct key its own place in a small table: each row's place, and the table's size."""
+    size = int(keys.max(initial=0)) + 1
+    if size <= 2 * len(keys) + _SMALL_TABLE:  # a key can be its own place
         return keys.astype(np.intp, copy=False), size
     bits = len(keys).bit_length()
-    keys = keys.astype(np.uint64, copy=False) * MIXER
-    slots = (keys >> np.uint64(64 - bits)).view(np.intp)
-    table = np.empty(1 << bits, np.uint64)
-    table[slots] = keys
-    lost = (table.take(slots) != keys).nonzero()[0]
-    retried, size = _slots(keys[lost])
-    slots[lost] = retried + len(table)
-    return slots, len(table) + size
+    hashes = keys.astype(np.uint64, copy=False) * MIXER  # the factor is odd, so distinct keys stay distinct
+    slots = (hashes >> np.uint64(64 - bits)).view(np.intp)
+    holders = np.empty(1 << bits, np.uint64)
+    holders[slots] = hashes
+    # Keys that lost their place to another try again, in a table behind this one.
+    lost = (holders.take(slots) != hashes).nonzero()[0]
+    more_slots, more_size = _slots(hashes[lost])
+    slots[lost] = more_slots + len(holders)
+    return slots, len(holders) + more_size
 
 
 def group(*keys: Ints) -> tuple[Ints, Ints]:
@@ -81,7 +84,9 @@ def _combined(keys: tuple[Ints, ...], bits: int) -> Ints:
 def spans(starts: Ints, lengths: Ints) -> Ints:
     """``range(start, start + length)`` for each pair, concatenated."""
     ends = lengths.cumsum()
-    return np.arange(ends[-1] if len(ends) else 0) + (starts - ends + lengths).repeat(lengths)
+    total = ends[-1] if len(ends) else 0
+    shifts = starts - ends + lengths  # from where each range lies in the result to its own start
+    return np.arange(total) + shifts.repeat(lengths)
 
 
 def offsets(lengths: Ints) -> Ints:
@@ -96,15 +101,27 @@ def run_starts(values: Ints) -> Bools:
     return first
 
 
+def runs(values: Ints) -> tuple[Ints, Ints]:
+    """The first row and the length of each run of equal values."""
+    firsts = run_starts(values).nonzero()[0]
+    return firsts, np.diff(firsts, append=len(values))
+
+
+def places_in_runs(lengths: Ints) -> Ints:
+    """``range(length)`` for each length, concatenated."""
+    return spans(np.zeros_like(lengths), lengths)
+
+
 def best_per_group(groups: Ints, scores: NDArray[Any]) -> Ints:
     """For each group in ascending order, the row with the highest score (the first on a tie).
 
     Groups are small integers that are not negative.
     """
-    highest = np.full(int(groups.max(initial=-1)) + 1, scores.min(initial=0), scores.dtype)
+    count = int(groups.max(initial=-1)) + 1
+    highest = np.full(count, scores.min(initial=0), scores.dtype)
     np.maximum.at(highest, groups, scores)
     winners = (scores == highest.take(groups)).nonzero()[0][::-1]  # backwards: the last write wins
-    best = np.full(len(highest), -1)
+    best = np.full(count, -1)
     best[groups[winners]] = winners
     return best[best >= 0]
 

@@ -15,18 +15,27 @@ from harmonize.treebank.oddities import odd_cells, odd_edges, places_of, signs_i
 from harmonize.treebank.table import ROOT, Table, empty_nodes_cell, token_parts
 from harmonize.treebank.ud_standard import BLANK, FREE_TEXT, TOKEN_CELLS, TOKEN_FIELDS
 
+# Far beyond any real sentence and line, so a file that passes them is damaged or is something else.
 MAX_WORDS = 10_000
-MAX_LINE = 100_000
+MAX_LINE = 100_000  # bytes
+_MAX_DIGITS = 9  # of a word number, so that it fits 32 bits
+_SHOWN = 40  # characters of a cell in a message
+_BOM_START = 0xEF  # the first byte of a byte-order mark
 TAB, NEWLINE, RETURN, SPACE, HASH = b"\t\n\r #"
 _MARGIN = re.compile(rb"(?:\xef\xbb\xbf|[ \t\r])*")
 _TOKEN_OR_EMPTY_NODE = re.compile(r"[0-9]{1,9}[-.][0-9]{1,9}")
 _RANGE = re.compile(r"[0-9]{1,9}-[0-9]{1,9}")
 _NEW_PARAGRAPH = re.compile(r"^#\s*new(par|doc)", re.MULTILINE)
+# What stands for an ID or HEAD that is no number: a range or decimal, ``_``, and anything else.
 _NOT_A_WORD, _UNSET, _INVALID = -1, -2, -3
 
 
 class Chunk:
-    """The bytes of some sentences. `parse` gives their words as a table."""
+    """The bytes of some sentences. `parse` gives their words as a table.
+
+    *Lines* are numbered from 0 within the chunk, and *rows* are those of the table. A *node* is a line
+    with columns: a word, a range line or an empty node. A *stop* is a tab or a line break.
+    """
 
     def __init__(
         self, data: bytes, file: str, first_line: int, layout: tuple[str, ...], following: bytes = b""
@@ -47,63 +56,83 @@ class Chunk:
         self._find_lines()
 
     def _find_lines(self) -> None:
-        """A *stop* is a tab or a line break. Each line gets its bounds, first stop and number of tabs."""
+        """Find the stops. The other arrays that are set here have an item for each line."""
         buffer = np.frombuffer(self.padded, np.uint8, self.size + len(self.added_end))
-        self._stops = (buffer <= NEWLINE).nonzero()[0]
+        self._stops = (buffer <= NEWLINE).nonzero()[0]  # and any control character below the tab
         kinds = buffer.take(self._stops)
         if kinds.min() < TAB:
-            line = self.padded.count(b"\n", 0, self._stops[(kinds < TAB).argmax()])
+            first_control = self._stops[(kinds < TAB).argmax()]
+            line = self.padded.count(b"\n", 0, first_control)
             raise self._error(line, "a control character; is the file binary, or UTF-16? Save it as UTF-8")
 
-        # For each line: the numbers of its first and last stop, and its byte range.
-        last = (kinds == NEWLINE).nonzero()[0]
-        first = np.concatenate(([0], last[:-1] + 1))
-        ends = self._stops.take(last)
-        starts = np.concatenate(([0], ends[:-1] + 1))
-        self._breaks = ends.copy()
-        self.line_count = len(last) - 1
-        ends -= (buffer.take(ends - 1) == RETURN) & (ends > starts)
+        last_stop = (kinds == NEWLINE).nonzero()[0]
+        self.line_count = len(last_stop) - 1  # the last line end is the added one
+        self._first_stop = np.concatenate(([0], last_stop[:-1] + 1))
+        self._tabs = last_stop - self._first_stop
+        self._breaks = self._stops.take(last_stop)  # the byte of the line's LF
+        self._starts = np.concatenate(([0], self._breaks[:-1] + 1))
+        ends_in_crlf = (buffer.take(self._breaks - 1) == RETURN) & (self._breaks > self._starts)
+        self._ends = self._breaks - ends_in_crlf
 
-        opening = buffer.take(starts)
-        odd = (ends > starts) & ((opening <= SPACE) | (opening == 0xEF) | (buffer.take(ends - 1) <= SPACE))
-        for line in odd.nonzero()[0].tolist():  # a byte-order mark, or white space around the line
-            text = self.padded[starts[line] : ends[line]]
-            left = len(text) - len(_MARGIN.sub(b"", text, count=1))
-            right = max(left, len(text.rstrip(b" \t\r")))
-            first[line] += text.count(b"\t", 0, left)
-            last[line] -= text.count(b"\t", right)
-            starts[line], ends[line] = starts[line] + left, starts[line] + right
-            opening[line] = buffer[starts[line]]
-        self._starts, self._ends, self._first_stop, self._tabs = starts, ends, first, last - first
-        self._blank: Bools = ends == starts
-        self._comment: Bools = opening == HASH
+        first_byte, last_byte = buffer.take(self._starts), buffer.take(self._ends - 1)
+        may_have_margin = (first_byte <= SPACE) | (first_byte == _BOM_START) | (last_byte <= SPACE)
+        for line in (may_have_margin & (self._ends > self._starts)).nonzero()[0].tolist():
+            self._trim(line)
+            first_byte[line] = buffer[self._starts[line]]
+        self._blank: Bools = self._ends == self._starts
+        self._comment: Bools = first_byte == HASH
+
+    def _trim(self, line: int) -> None:
+        """Leave a byte-order mark, and white space at either end, outside the line."""
+        start = self._starts[line]
+        text = self.padded[start : self._ends[line]]
+        left = len(text) - len(_MARGIN.sub(b"", text, count=1))
+        right = max(left, len(text.rstrip(b" \t\r")))
+        tabs_before, tabs_after = text.count(b"\t", 0, left), text.count(b"\t", right)
+        self._first_stop[line] += tabs_before
+        self._tabs[line] -= tabs_before + tabs_after
+        self._starts[line], self._ends[line] = start + left, start + right
 
     def parse(self) -> Table:
-        nodes = (~self._blank & ~self._comment).nonzero()[0]
-        self._check_columns(nodes)
-        ids = self._numbers("id", nodes)
-        self._refuse(nodes, (ids <= _UNSET) | (ids == 0), "id", "is not a word number, range or decimal")
-        words = self.word_lines = nodes[ids > 0]
-        self._other_nodes = nodes[ids < 0]
-        ids = self._ids = ids[ids > 0]
+        self._find_nodes()
+        starts = np.append(run_starts(self._block[self.word_lines]).nonzero()[0], len(self.word_lines))
+        lengths = starts[1:] - starts[:-1]  # of each sentence
+        self._first_words = self.word_lines[starts[:-1]]  # the line of each sentence's first word
+        first_rows = starts[:-1].repeat(lengths)  # for each word, the first row of its sentence
+        self._check_ids(expected=np.arange(len(first_rows)) - first_rows + 1)
 
-        # A block is a run of lines between blank ones. ``base`` is the first row of each word's sentence.
-        block = self._blank.cumsum()
-        starts = np.append(run_starts(block[words]).nonzero()[0], len(words))
-        lengths = starts[1:] - starts[:-1]
-        base = starts[:-1].repeat(lengths)
-        self._check_ids(ids, np.arange(len(words)) - base + 1)
-
-        heads = self._numbers("head", words) if "head" in self.layout else np.full(len(words), _UNSET)
-        self._refuse(words, (heads < 0) & (heads != _UNSET), "head", "is not a word number")
-        outside = heads > lengths.repeat(lengths)
-        self._refuse(words, outside, "head", "points past the sentence's last word; is a line missing?")
+        heads = self._heads(highest=lengths.repeat(lengths))
+        parent = np.where(heads > 0, first_rows + heads - 1, ROOT)
+        headless_rows = (heads == _UNSET).nonzero()[0]
         parsed = np.ones(len(lengths), bool)
-        parsed[starts.searchsorted((heads == _UNSET).nonzero()[0], "right") - 1] = False
-        self._first_words = words[starts[:-1]]
-        self._nodes, self._block = nodes, block
-        parent = np.where(heads > 0, base + heads - 1, ROOT)
-        return Table(starts, parent, parsed, (words + self.first_line).astype(np.int32), self._load)
+        parsed[starts.searchsorted(headless_rows, "right") - 1] = False
+        line_numbers = (self.word_lines + self.first_line).astype(np.int32)
+        return Table(starts, parent, parsed, line_numbers, self._load)
+
+    def _find_nodes(self) -> None:
+        """Check the lines that have columns, and tell the words among them from the others."""
+        self._nodes = (~self._blank & ~self._comment).nonzero()[0]
+        self._refuse_long_lines()
+        self._check_number_of_columns()
+        self._refuse_empty_cells()
+        ids = self._numbers("id", self._nodes)
+        is_word, is_other = ids > 0, ids == _NOT_A_WORD
+        self._refuse(self._nodes, ~(is_word | is_other), "id", "is not a word number, range or decimal")
+        self.word_lines, self._other_nodes = self._nodes[is_word], self._nodes[is_other]
+        self._ids = ids[is_word]
+        self._block = self._blank.cumsum()  # for each line, a number that it shares with its sentence alone
+
+    def _heads(self, highest: Ints) -> Ints:
+        """For each word its HEAD, which must be at most ``highest``, or `_UNSET`."""
+        words = self.word_lines
+        if "head" not in self.layout:
+            return np.full(len(words), _UNSET)
+        heads = self._numbers("head", words)
+        self._refuse(words, (heads < 0) & (heads != _UNSET), "head", "is not a word number")
+        self._refuse(
+            words, heads > highest, "head", "points past the sentence's last word; is a line missing?"
+        )
+        return heads
 
     def cell_bounds(self, name: str, rows: Ints) -> tuple[Ints, Ints]:
         """The byte range of one column in some rows of the table."""
@@ -124,22 +153,27 @@ class Chunk:
     def comment_bounds(self, sentences: Ints) -> tuple[Ints, Ints]:
         """The byte range of all that stands above each sentence's first node."""
         first_words = self._first_words[sentences]
-        blanks = np.append(-1, self._blank.nonzero()[0])
+        blanks = np.append(-1, self._blank.nonzero()[0])  # as if one stood above the chunk
         tops = blanks[blanks.searchsorted(first_words) - 1] + 1
-        return self._starts[tops], self._starts[self._nodes[self._nodes.searchsorted(tops)]]
+        first_nodes = self._nodes[self._nodes.searchsorted(tops)]
+        return self._starts[tops], self._starts[first_nodes]
 
     def other_lines_of(self, sentences: Ints) -> Ints:
         """The range lines and empty nodes of some sentences."""
         lines = np.concatenate((self.ranges[0], self._empty_node_lines))
-        return lines[np.isin(self._block[lines], self._block[self._first_words[sentences]])]
+        blocks = self._block[self._first_words[sentences]]
+        return lines[np.isin(self._block[lines], blocks)]
 
     def oddities(self) -> Iterator[tuple[int, str, str]]:
         """The line number, the cell and the cause, for each cell that looks right and is not."""
-        suspects, nodes = [self._breaks.searchsorted(places_of(self._odd_signs, self.padded))], self._nodes
-        for name in (name for name in ("form", "lemma", "feats") if name in self.layout):
-            suspects.append(nodes[odd_edges(self.padded, *self._bounds(name, nodes))])
+        suspects = [self._breaks.searchsorted(places_of(self._odd_signs, self.padded))]
+        for name in ("form", "lemma", "feats"):
+            if name in self.layout:
+                starts, ends = self._bounds(name, self._nodes)
+                suspects.append(self._nodes[odd_edges(self.padded, starts, ends)])
         lines = distinct(np.concatenate(suspects))
-        for line in lines[~self._blank[lines] & ~self._comment[lines]].tolist():
+        is_node = ~self._blank[lines] & ~self._comment[lines]
+        for line in lines[is_node].tolist():
             for cell, cause in odd_cells(self._text(line), self.layout):
                 yield self.first_line + line, cell, cause
 
@@ -147,10 +181,13 @@ class Chunk:
         return self.padded[self._starts[line] : self._ends[line]].decode()
 
     def _bounds(self, name: str, lines: Ints) -> tuple[Ints, Ints]:
+        """The byte range of one column in some nodes."""
         place = self.layout.index(name)
-        stop = self._first_stop.take(lines) + place
-        starts = self._stops.take(stop - 1) + 1 if place else self._starts.take(lines)
-        return starts, self._stops.take(stop) if place < len(self.layout) - 1 else self._ends.take(lines)
+        is_first, is_last = place == 0, place == len(self.layout) - 1
+        stop_after = self._first_stop.take(lines) + place
+        starts = self._starts.take(lines) if is_first else self._stops.take(stop_after - 1) + 1
+        ends = self._ends.take(lines) if is_last else self._stops.take(stop_after)
+        return starts, ends
 
     def _load(self, name: str) -> Column:
         if name == "file":
@@ -160,21 +197,27 @@ class Chunk:
         if name == "empty_nodes":
             return self._empty_nodes()
         if name == "ends_paragraph":
-            following = self._following.lstrip().partition(b"\n\n")[0].decode(errors="replace")
-            openings = [*self._comments().values[1:], following]
-            return Column.of("yes" if _NEW_PARAGRAPH.search(opening) else BLANK for opening in openings)
+            return self._ends_paragraph()
         if name in TOKEN_FIELDS:
             return self._token_column(name)
         return self._decode(name, self.word_lines)
 
     def _comments(self) -> Column:
         sentences = np.arange(len(self._first_words))
-        starts, ends = (bounds.tolist() for bounds in self.comment_bounds(sentences))
-        return Column(sentences, [self.padded[a:b].decode() for a, b in zip(starts, ends, strict=True)])
+        starts, ends = self.comment_bounds(sentences)
+        bounds = zip(starts.tolist(), ends.tolist(), strict=True)
+        return Column(sentences, [self.padded[start:end].decode() for start, end in bounds])
+
+    def _ends_paragraph(self) -> Column:
+        """The comments of the next sentence tell, which for the last one is in the next chunk."""
+        next_sentence = self._following.lstrip().partition(b"\n\n")[0].decode(errors="replace")
+        next_comments = [*self._comments().values[1:], next_sentence]
+        return Column.of("yes" if _NEW_PARAGRAPH.search(comments) else BLANK for comments in next_comments)
 
     @cached_property
     def _empty_node_lines(self) -> Ints:
-        return self._other_nodes[self._decode("id", self._other_nodes).test(lambda number: "." in number)]
+        ids = self._decode("id", self._other_nodes)
+        return self._other_nodes[ids.test(lambda number: "." in number)]
 
     def _empty_nodes(self) -> Column:
         by_block = defaultdict(list)
@@ -198,83 +241,106 @@ class Chunk:
 
         A range line that does not fit the words below it is left out.
         """
-        ids = self._decode("id", self._other_nodes)
-        bounds = [value.split("-") if _RANGE.fullmatch(value) else (0, 0) for value in ids.values]
-        first, last = np.array(bounds, np.int64).reshape(-1, 2).take(ids.codes, axis=0).T
-        lines, sizes = self._other_nodes, last - first + 1
-        rows = self.word_lines.searchsorted(lines)
+        lines = self._other_nodes
+        ids = self._decode("id", lines)
+        ends_of_ids = [value.split("-") if _RANGE.fullmatch(value) else (0, 0) for value in ids.values]
+        first, last = np.array(ends_of_ids, np.int64).reshape(-1, 2).take(ids.codes, axis=0).T
+        sizes = last - first + 1
+        rows = self.word_lines.searchsorted(lines)  # of the word below each line
+
         numbers = np.append(self._ids, -1)  # what a row past the last word is taken to have
-        fits = (sizes > 1) & (numbers[rows] == first) & (numbers.take(rows + sizes - 1, mode="clip") == last)
+        starts_right = numbers[rows] == first
+        ends_right = numbers.take(rows + sizes - 1, mode="clip") == last
+        fits = (sizes > 1) & starts_right & ends_right
         lines, rows, sizes = lines[fits], rows[fits], sizes[fits]
+
+        covered_until = np.maximum.accumulate(rows + sizes)  # by each range and those before it
         apart = np.ones(len(rows), bool)
-        apart[1:] = rows[1:] >= np.maximum.accumulate(rows + sizes)[:-1]
+        apart[1:] = rows[1:] >= covered_until[:-1]
         return lines[apart], rows[apart], sizes[apart]
 
     def _token_column(self, name: str) -> Column:
         lines, first_rows, sizes = self.ranges
-        rows = spans(first_rows, sizes)
         if name == "token_part":
-            values = token_parts(rows - first_rows.repeat(sizes) + 1, sizes.repeat(sizes))
+            values = token_parts(sizes)
         else:
-            values = self._decode(TOKEN_CELLS[name], lines).take(np.arange(len(lines)).repeat(sizes))
+            token_of_word = np.arange(len(lines)).repeat(sizes)
+            values = self._decode(TOKEN_CELLS[name], lines).take(token_of_word)
         column = Column.constant(BLANK, len(self.word_lines))
-        column.put(rows, values)
+        column.put(spans(first_rows, sizes), values)
         return column
 
     def _numbers(self, name: str, lines: Ints) -> Ints:
-        column = decode_cells(self.padded, *self._bounds(name, lines), strip=True)
+        column = self._decode(name, lines)
         return np.array([_number(value) for value in column.values], np.int64).take(column.codes)
 
-    def _check_columns(self, nodes: Ints) -> None:
-        if (long := self._ends - self._starts > MAX_LINE).any() and (long := long & ~self._comment).any():
-            raise self._error(long.argmax(), f"the line is longer than {MAX_LINE:,} bytes")
-        if (wrong := self._tabs.take(nodes) != len(self.layout) - 1).any():
-            line = nodes[wrong.argmax()]
-            found, text = self._tabs[line] + 1, self.padded[self._starts[line] : self._ends[line]]
-            cause = f"expected {len(self.layout)} columns separated by tabs, found {found}"
-            raise self._error(line, f"{cause}; {_likely_cause(text, len(self.layout))}")
+    def _refuse_long_lines(self) -> None:
+        long_lines = (self._ends - self._starts > MAX_LINE).nonzero()[0]
+        long_nodes = long_lines[~self._comment[long_lines]]
+        if len(long_nodes):
+            raise self._error(long_nodes[0], f"the line is longer than {MAX_LINE:,} bytes")
 
-        # An empty cell is a tab right before another stop.
+    def _check_number_of_columns(self) -> None:
+        expected = len(self.layout)
+        wrong = self._tabs.take(self._nodes) != expected - 1
+        if wrong.any():
+            line = self._nodes[wrong.argmax()]
+            text = self.padded[self._starts[line] : self._ends[line]]
+            cause = f"expected {expected} columns separated by tabs, found {self._tabs[line] + 1}"
+            raise self._error(line, f"{cause}; {_likely_cause(text, expected)}")
+
+    def _refuse_empty_cells(self) -> None:
+        """An empty cell is a tab right before another stop, unless it is in a comment or a margin."""
         doubled = (self._stops[1:] - self._stops[:-1] == 1).nonzero()[0]
-        doubled = doubled[np.frombuffer(self.padded, np.uint8).take(self._stops[doubled]) == TAB]
-        lines = self._first_stop.searchsorted(doubled, "right") - 1
-        place = doubled - self._first_stop[lines] + 1
-        if (empty := ~self._comment[lines] & (place < self._tabs[lines]) & (lines >= 0)).any():
-            name = self.layout[place[empty.argmax()]].upper()
-            raise self._error(lines[empty.argmax()], f"the {name} column is empty; write _ for no value")
+        is_tab = np.frombuffer(self.padded, np.uint8).take(self._stops[doubled]) == TAB
+        tabs = doubled[is_tab]
+        lines = self._first_stop.searchsorted(tabs, "right") - 1
+        places = tabs - self._first_stop[lines] + 1  # of the cell after each tab
+        in_margin = (lines < 0) | (places >= self._tabs[lines])
+        empty = ~in_margin & ~self._comment[lines]
+        if empty.any():
+            first = empty.argmax()
+            name = self.layout[places[first]].upper()
+            raise self._error(lines[first], f"the {name} column is empty; write _ for no value")
 
-    def _check_ids(self, ids: Ints, expected: Ints) -> None:
-        if (wrong := ids != expected).any():
+    def _check_ids(self, expected: Ints) -> None:
+        wrong = self._ids != expected
+        if wrong.any():
             row = wrong.argmax()
-            hint = "a line is missing or repeated"
-            if ids[row] == 1:
-                hint = "a blank line must separate sentences"
-            elif expected[row] == 1:
-                hint = "is there a blank line inside the sentence?"
-            raise self._error(
-                self.word_lines[row], f"expected word {expected[row]}, found {ids[row]}; {hint}"
-            )
-        if (long := ids > MAX_WORDS).any():
-            raise self._error(
-                self.word_lines[long.argmax()], f"the sentence has more than {MAX_WORDS:,} words"
-            )
+            raise self._error(self.word_lines[row], _wrong_id(expected[row], self._ids[row]))
+        too_high = self._ids > MAX_WORDS
+        if too_high.any():
+            line = self.word_lines[too_high.argmax()]
+            raise self._error(line, f"the sentence has more than {MAX_WORDS:,} words")
 
     def _refuse(self, lines: Ints, wrong: Bools, name: str, cause: str) -> None:
+        """Quote the named cell of the first of the lines that is wrong, if any is."""
         if wrong.any():
-            line = lines[wrong][:1]
-            (start,), (end,) = self._bounds(name, line)
-            raise self._error(line[0], f"{name.upper()} '{self.padded[start:end].decode()[:40]}' {cause}")
+            wrong_lines = lines[wrong]
+            starts, ends = self._bounds(name, wrong_lines)
+            cell = self.padded[starts[0] : ends[0]].decode()
+            raise self._error(wrong_lines[0], f"{name.upper()} '{cell[:_SHOWN]}' {cause}")
 
     def _error(self, line: "int | np.integer", cause: str) -> HarmonizeError:
         return HarmonizeError(cause, self.file, self.first_line + int(line))
 
 
 def _number(text: str) -> int:
-    if text.isascii() and text.isdigit() and len(text) < 10:
+    if text.isascii() and text.isdigit() and len(text) <= _MAX_DIGITS:
         return int(text)
     if text == BLANK:
         return _UNSET
     return _NOT_A_WORD if _TOKEN_OR_EMPTY_NODE.fullmatch(text) else _INVALID
+
+
+def _wrong_id(expected: int, found: int) -> str:
+    if found == 1:
+        hint = "a blank line must separate sentences"
+    elif expected == 1:
+        hint = "is there a blank line inside the sentence?"
+    else:
+        hint = "a line is missing or repeated"
+    return f"expected word {expected}, found {found}; {hint}"
 
 
 def _likely_cause(line: bytes, columns: int) -> str:

@@ -1,8 +1,8 @@
 """A column of text stored as integer codes, so that Python only ever loops over distinct values."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, chain, count, repeat
+from itertools import chain, count, repeat
 
 import numpy as np
 
@@ -12,16 +12,18 @@ from harmonize.treebank.ud_standard import BLANK
 
 @dataclass(eq=False)
 class Column:
-    codes: Ints
+    codes: Ints  # for each row, the place of its text in ``values``
     values: list[str]  # only ever appended to, so copies share it
-    _index: dict[str, int] = field(default_factory=dict)
+    _index: dict[str, int] = field(default_factory=dict)  # the code of each value, once asked for
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Column":
-        firsts: dict[str, int] = {}
-        first_rows = np.fromiter(map(firsts.setdefault, texts, count()), np.intp)
-        ranks = (first_rows == np.arange(len(first_rows))).cumsum(dtype=np.int32) - 1
-        return cls(ranks.take(first_rows), list(firsts))
+        """Codes follow the order in which the texts first occur."""
+        first_row_of: dict[str, int] = {}
+        first_rows = np.fromiter(map(first_row_of.setdefault, texts, count()), np.intp)
+        is_first = first_rows == np.arange(len(first_rows))
+        code_at = is_first.cumsum(dtype=np.int32) - 1  # right in the rows where a text first occurs
+        return cls(code_at.take(first_rows), list(first_row_of))
 
     @classmethod
     def of_numbers(cls, numbers: Ints) -> "Column":
@@ -36,9 +38,11 @@ class Column:
     def concat(cls, columns: Sequence["Column"], *, merge: bool = True) -> "Column":
         """Without ``merge``, equal values keep separate codes, for a column that is never compared."""
         values = list(chain.from_iterable(column.values for column in columns))
-        shared = cls.of(values) if merge else cls(np.arange(len(values)), values)
-        starts = accumulate((len(column.values) for column in columns), initial=0)
-        parts = [shared.codes[start:].take(c.codes) for c, start in zip(columns, starts, strict=False)]
+        shared = cls.of(values) if merge else cls(np.arange(len(values)), values)  # a row for each of those
+        parts, start = [], 0
+        for column in columns:
+            parts.append(shared.codes[start:].take(column.codes))
+            start += len(column.values)
         return cls(np.concatenate(parts), shared.values)
 
     def __getitem__(self, row: int) -> str:
@@ -65,14 +69,23 @@ class Column:
         """The other column's rows in this column's codes."""
         if other.values is self.values:
             return other.codes.copy()
-        used = present(other.codes)
-        texts = list(map(other.values.__getitem__, used.tolist()))
-        codes = np.fromiter(map(self._indexed().get, texts, repeat(-1)), np.int32, len(texts))
-        for place in (codes < 0).nonzero()[0].tolist():
-            codes[place] = self.code(texts[place])
-        recode = np.zeros(len(other.values), np.int32)
-        recode[used] = codes
-        return recode.take(other.codes)
+        used, texts = other._used()
+        codes = np.fromiter(map(self._indexed().get, texts, repeat(-1)), np.int32, len(used))
+        unknown = (codes < 0).nonzero()[0]
+        for place, other_code in zip(unknown.tolist(), used[unknown].tolist(), strict=True):
+            codes[place] = self.code(other.values[other_code])
+        return other._per_row(used, codes)
+
+    def _used(self) -> tuple[Ints, Iterator[str]]:
+        """The codes that some row has, and their texts. A column of a few rows may know many more."""
+        used = present(self.codes)
+        return used, map(self.values.__getitem__, used.tolist())
+
+    def _per_row(self, used: Ints, results: Ints) -> Ints:
+        """Spread a result for each of the used codes over the rows."""
+        by_code = np.zeros(len(self.values), results.dtype)
+        by_code[used] = results
+        return by_code.take(self.codes)
 
     def put(self, rows: Ints, values: "Column") -> None:
         self.codes[rows] = self.encode(values)
@@ -90,17 +103,14 @@ class Column:
         return list(map(self.values.__getitem__, self.codes[rows].tolist()))
 
     def map(self, function: Callable[[str], str]) -> "Column":
-        used = present(self.codes)
-        mapped = Column.of(map(function, map(self.values.__getitem__, used.tolist())))
-        recode = np.zeros(len(self.values), np.int32)
-        recode[used] = mapped.codes
-        return Column(recode.take(self.codes), mapped.values)
+        """The function runs once for each distinct value, as the predicate of `test` does."""
+        used, texts = self._used()
+        mapped = Column.of(map(function, texts))
+        return Column(self._per_row(used, mapped.codes), mapped.values)
 
     def test(self, predicate: Callable[[str], object]) -> Bools:
-        used, values = present(self.codes), self.values
-        passed = np.zeros(len(values), bool)
-        passed[used] = np.fromiter(map(predicate, map(values.__getitem__, used.tolist())), bool, len(used))
-        return passed.take(self.codes)
+        used, texts = self._used()
+        return self._per_row(used, np.fromiter(map(predicate, texts), bool, len(used)))
 
     def holds(self, text: str) -> Bools:
         """Which rows have this value."""
@@ -124,9 +134,11 @@ class Column:
         totals = np.bincount(self.codes)
         used = (totals > 0).nonzero()[0]
         if most is not None and most < len(used):
-            used = used[totals[used] >= np.partition(totals[used], -most)[-most]]
-        pairs = zip((-totals[used]).tolist(), [self.values[code] for code in used.tolist()], strict=True)
-        return {value: -total for total, value in sorted(pairs)[:most]}
+            lowest_kept = np.partition(totals[used], -most)[-most]
+            used = used[totals[used] >= lowest_kept]
+        texts = [self.values[code] for code in used.tolist()]
+        ranked = sorted(zip((-totals[used]).tolist(), texts, strict=True))
+        return {text: -negated_total for negated_total, text in ranked[:most]}
 
 
 def combine(function: Callable[..., str], *columns: Column) -> Column:

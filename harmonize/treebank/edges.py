@@ -14,10 +14,10 @@ from harmonize.treebank.ud_standard import BLANK
 Edge = tuple[str, str]  # the head's ID, and the label
 
 NO_WORD = -1  # the head number of an edge that comes from an empty node
-_CACHED_CELLS = 1 << 16  # a large treebank has about half as many distinct cells
+CACHED_CELLS = 1 << 16  # a large treebank has about half as many distinct cells
 
 
-@lru_cache(_CACHED_CELLS)
+@lru_cache(CACHED_CELLS)
 def parse_edges(cell: str) -> tuple[Edge, ...]:
     return () if cell == BLANK else tuple(edge.partition(":")[::2] for edge in cell.split("|"))
 
@@ -28,7 +28,7 @@ def format_edges(edges: Iterable[Edge]) -> str:
     return "|".join(f"{head}:{label}" if label else head for head, label in ordered) or BLANK
 
 
-@lru_cache(_CACHED_CELLS)
+@lru_cache(CACHED_CELLS)
 def _position(node: str) -> list[int]:
     return [int(number) for number in re.findall("[0-9]{1,9}", node)]
 
@@ -52,12 +52,19 @@ class EdgeList:
 
 
 def edge_list(cells: Column) -> EdgeList:
+    # First the edges of each distinct cell, once.
     codes, samples = factorize(cells.codes)
     parsed = [parse_edges(cell) for cell in cells.texts(samples)]
     counts = np.fromiter(map(len, parsed), np.int64, len(parsed))
-    heads = Column.of([head for edges in parsed for head, _ in edges])
+    ids = Column.of([head for edges in parsed for head, _ in edges])
+    heads = np.array(list(map(_word_number, ids.values)), np.int64).take(ids.codes)
     labels = Column.of([label for edges in parsed for _, label in edges])
-    numbers = np.array([int(h) if h.isdecimal() and len(h) < 10 else NO_WORD for h in heads.values], np.int64)
+
+    # Then, for each edge of each cell, its place among those.
     places = spans(offsets(counts)[codes], counts[codes])
     owners = np.arange(len(codes)).repeat(counts[codes])
-    return EdgeList(owners, numbers.take(heads.codes).take(places), labels.take(places))
+    return EdgeList(owners, heads.take(places), labels.take(places))
+
+
+def _word_number(node: str) -> int:
+    return int(node) if node.isdecimal() and len(node) < 10 else NO_WORD  # a longer one could overflow

@@ -13,6 +13,7 @@ from harmonize.treebank.ud_standard import BLANK, items_of, key_of, sorted_place
 
 NO_SPACE = "SpaceAfter=No"
 SPACING_KEYS = ("SpaceAfter", "SpacesAfter")  # in MISC, they describe what follows the token
+_TOKENS, _GAPS = slice(0, None, 2), slice(1, None, 2)  # among a sentence's `_pieces`
 _TEXT_LINE = re.compile(r"^[\ufeff \t]*#[ \t]*text[ \t]*=[ \t]*(.*\S)", re.MULTILINE)
 
 
@@ -60,35 +61,43 @@ def follow_text(before: Table, after: Table) -> list[str]:
 
 def _pieces(table: Table) -> list[list[str]]:
     """For each sentence, its first token, the gap after that, its second token, and so on."""
-    first_rows = table.token_bounds()[0]
-    rows = (first_rows == np.arange(len(table))).nonzero()[0]
-    pieces = [""] * (2 * len(rows))
-    pieces[::2], pieces[1::2] = of_token(table, "form", rows).texts(), gap_after(table, rows).texts()
-    bounds = 2 * offsets(np.bincount(table.sentence[rows], minlength=table.sentences))
+    first_rows, _ = table.token_bounds()
+    first_words = (first_rows == np.arange(len(table))).nonzero()[0]  # of each token
+    pieces = [""] * (2 * len(first_words))
+    pieces[_TOKENS] = of_token(table, "form", first_words).texts()
+    pieces[_GAPS] = gap_after(table, first_words).texts()
+    tokens_per_sentence = np.bincount(table.sentence[first_words], minlength=table.sentences)
+    bounds = 2 * offsets(tokens_per_sentence)
+    # The gap after a sentence's last token is no part of its text.
     return [pieces[start : end - 1] for start, end in itertools.pairwise(bounds.tolist())]
 
 
 def _new_text(text: str, old: list[str], new: list[str]) -> str:
+    """``old`` and ``new`` are the sentence's pieces before and after the edits."""
     if text == "".join(old):
         return "".join(new)
     composed = unicodedata.normalize("NFC", text)
-    gaps = _gaps_in(composed, old)
-    if gaps is None or _gaps_in(composed, new) is not None:
+    own_gaps = _gaps_in(composed, old)
+    already_fits = _gaps_in(composed, new) is not None
+    if own_gaps is None or already_fits:
         return text
     if len(old) == len(new):  # the text's own kinds of space can stay
-        new[1::2] = [wanted and (found or wanted) for wanted, found in zip(new[1::2], gaps, strict=True)]
+        gaps = zip(new[_GAPS], own_gaps, strict=True)
+        new[_GAPS] = [own if wanted and own else wanted for wanted, own in gaps]
     return "".join(new)
 
 
 def _gaps_in(text: str, pieces: list[str]) -> list[str] | None:
     """The white space between the tokens in the text, or None if the text does not spell them."""
+    *tokens, last_token = pieces[_TOKENS]
     gaps = []
-    for token, gap in zip(pieces[:-1:2], pieces[1::2], strict=True):
+    for token, wanted_gap in zip(tokens, pieces[_GAPS], strict=True):
         if not text.startswith(token):
             return None
-        rest = text[len(token) :]
-        text = rest.lstrip() if gap else rest
-        gaps.append(rest[: len(rest) - len(text)])
-        if gap and not gaps[-1]:
+        after_token = text.removeprefix(token)
+        text = after_token.lstrip() if wanted_gap else after_token
+        gap = after_token[: len(after_token) - len(text)]
+        if wanted_gap and not gap:
             return None
-    return gaps if text == pieces[-1] else None
+        gaps.append(gap)
+    return gaps if text == last_token else None

@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from harmonize.errors import HarmonizeError
-from harmonize.treebank.arrays import Bools, Ints, offsets, spans
+from harmonize.treebank.arrays import Bools, Ints, offsets, places_in_runs, spans
 from harmonize.treebank.column import Column, combine
 from harmonize.treebank.edges import mirror_label
 from harmonize.treebank.examples import Example, example_of
@@ -193,9 +193,10 @@ def concat(tables: Sequence[Table]) -> Table:
     )
 
 
-def token_parts(places: Ints, sizes: Ints) -> Column:
-    """Values for the column ``token_part``."""
-    return combine(lambda place, size: f"{place}/{size}", Column.of_numbers(places), Column.of_numbers(sizes))
+def token_parts(sizes: Ints) -> Column:
+    """The column ``token_part`` for the words of some multiword tokens, given each one's number of words."""
+    places = Column.of_numbers(places_in_runs(sizes) + 1)
+    return combine("{}/{}".format, places, Column.of_numbers(sizes.repeat(sizes)))
 
 
 def is_first_part(token_part: str) -> bool:
@@ -208,6 +209,11 @@ def empty_nodes_of(cell: str) -> list[dict[str, str]]:
         return []
     layout, *lines = (line.split("\t") for line in cell.split("\n"))
     return [dict.fromkeys(FIELDS, BLANK) | dict(zip(layout, line, strict=True)) for line in lines]
+
+
+def word_before(empty_node: dict[str, str], sentence_length: int) -> int:
+    """The number of the word that an empty node follows, or 0. One past the last word follows that."""
+    return min(int(empty_node["id"].partition(".")[0]), sentence_length)
 
 
 def empty_nodes_cell(nodes: list[dict[str, str]]) -> str:
