@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from harmonize.treebank.arrays import Ints, distinct
+from harmonize.treebank.arrays import Bools, Ints, distinct
 from harmonize.treebank.column import Column
 from harmonize.treebank.edited import Edited
 from harmonize.treebank.table import ROOT, is_first_part
@@ -46,34 +46,60 @@ def changed_rows(
     ``old_rows`` is each word's row in ``before``, or -1 for a new word; None if the words are the same.
     Without ``edges_edited``, DEPS is known to have done no more than follow.
     """
-    same = slice(None) if old_rows is None else old_rows
-    is_new = np.zeros(len(after), bool) if old_rows is None else old_rows < 0
-    parents = (
-        after.parent if old_rows is None else np.where(after.parent == ROOT, ROOT, old_rows[after.parent])
-    )
-    onto_new = False if old_rows is None else (after.parent != ROOT) & is_new[after.parent]
-    changed = {"head": ((parents != before.parent[same]) | is_new | onto_new).nonzero()[0]}
-    for name in (name for name in COLUMNS if name in after.columns):
-        differs = after[name].codes != before[name].codes[same]
-        if old_rows is not None:
-            differs[is_new] = after[name].take(is_new.nonzero()[0]).filled()
-        rows = differs.nonzero()[0]
-        if name == "deps" and old_rows is not None:  # most such cells have only been renumbered
-            with_new_arc = np.zeros(len(after), bool)
-            with_new_arc[changed["head"]] = with_new_arc[changed.get("deprel", [])] = True
-            others = rows[~with_new_arc[rows] & edges_edited]
-            with_new_arc[others] = _relabelled(before[name].take(old_rows[others]), after[name].take(others))
-            rows = rows[with_new_arc[rows]]
+    if old_rows is None:
+        changed = {"head": (after.parent != before.parent).nonzero()[0]}
+    else:
+        changed = {"head": _with_another_head(before, after, old_rows)}
+    for name in COLUMNS:
+        if name not in after.columns:  # never loaded, and so never edited
+            continue
+        rows = _differing(before[name], after[name], old_rows)
+        if name == "deps" and old_rows is not None:
+            rows = rows[~_only_renumbered(before, after, old_rows, rows, changed, edges_edited=edges_edited)]
         if name in TOKEN_CELLS and len(rows):
-            olds = rows if old_rows is None else old_rows[rows]
-            was_first = before["token_part"].take(olds).test(is_first_part) & ~is_new[rows]
-            rows = rows[after["token_part"].take(rows).test(is_first_part) | was_first]
+            rows = rows[_opens_token(before, after, rows, rows if old_rows is None else old_rows[rows])]
         changed[name] = rows
     return {name: changed[name] for name in COLUMNS if len(changed.get(name, ()))}
 
 
-def _relabelled(old: Column, new: Column) -> Ints:
-    return ~old.map(_without_heads).equals(new.map(_without_heads))
+def _with_another_head(before: Edited, after: Edited, old_rows: Ints) -> Ints:
+    """The rows whose head is another word than it was, and those of the new words."""
+    is_new, is_root = old_rows < 0, after.parent == ROOT
+    heads_in_old_rows = np.where(is_root, ROOT, old_rows[after.parent])
+    has_new_word_as_head = ~is_root & is_new[after.parent]
+    return ((heads_in_old_rows != before.parent[old_rows]) | is_new | has_new_word_as_head).nonzero()[0]
+
+
+def _differing(old: Column, new: Column, old_rows: Ints | None) -> Ints:
+    """The rows of ``new`` with another value. A new word differs wherever it is not blank."""
+    if old_rows is None:
+        return (new.codes != old.codes).nonzero()[0]
+    differs = new.codes != old.codes[old_rows]
+    new_words = (old_rows < 0).nonzero()[0]
+    differs[new_words] = new.take(new_words).filled()
+    return differs.nonzero()[0]
+
+
+def _only_renumbered(
+    before: Edited, after: Edited, old_rows: Ints, rows: Ints, changed: dict[str, Ints], *, edges_edited: bool
+) -> Bools:
+    """For some rows whose DEPS differs: whether the word has the same arc, and its edges the same labels."""
+    has_new_arc = np.zeros(len(after), bool)
+    for name in changed.keys() & {"head", "deprel"}:
+        has_new_arc[changed[name]] = True
+    is_same = ~has_new_arc[rows]
+    if edges_edited:
+        others = rows[is_same]
+        old_labels = before["deps"].take(old_rows[others]).map(_without_heads)
+        new_labels = after["deps"].take(others).map(_without_heads)
+        is_same[is_same.nonzero()[0]] = old_labels.equals(new_labels)
+    return is_same
+
+
+def _opens_token(before: Edited, after: Edited, rows: Ints, old_rows: Ints) -> Bools:
+    """Which of some words are the first of a multiword token, or were."""
+    was_first = before["token_part"].take(old_rows).test(is_first_part) & (old_rows >= 0)
+    return was_first | after["token_part"].take(rows).test(is_first_part)
 
 
 def _without_heads(deps: str) -> str:
@@ -83,23 +109,33 @@ def _without_heads(deps: str) -> str:
 def changes_between(before: Edited, after: Edited, old_rows: Ints | None, *, edges_edited: bool) -> Changes:
     cells = {}
     for name, rows in changed_rows(before, after, old_rows, edges_edited=edges_edited).items():
-        olds = rows if old_rows is None else old_rows[rows]
-        old = before.field(name, olds)
-        if (olds < 0).any():
-            old = old.map(str)
-            old.codes[olds < 0] = old.code("")
+        old = _old_cells(before, name, rows if old_rows is None else old_rows[rows])
         cells[name] = Cells(after.origin[rows], after.keys[rows], old, after.field(name, rows))
     if old_rows is not None and len(after) < len(before):
-        stays = np.zeros(len(before), bool)
-        stays[old_rows] = True
-        lost = (~stays).nonzero()[0]
-        gone = Cells(
-            before.origin[lost], before.keys[lost], before["form"].take(lost), Column.constant("", len(lost))
-        )
+        gone = _lost_forms(before, old_rows)
         cells["form"] = _joined(cells["form"], gone) if "form" in cells else gone
     return Changes(cells)
 
 
+def _old_cells(before: Edited, name: str, rows: Ints) -> Column:
+    """Empty for a new word, whose row is -1."""
+    cells = before.field(name, rows)
+    if (rows < 0).any():
+        cells = cells.map(str)  # values of its own, so that the table's do not grow
+        cells.codes[rows < 0] = cells.code("")
+    return cells
+
+
+def _lost_forms(before: Edited, old_rows: Ints) -> Cells:
+    stays = np.zeros(len(before), bool)
+    stays[old_rows] = True
+    lost = (~stays).nonzero()[0]
+    nothing = Column.constant("", len(lost))
+    return Cells(before.origin[lost], before.keys[lost], before["form"].take(lost), nothing)
+
+
 def _joined(a: Cells, b: Cells) -> Cells:
-    old, new = Column.concat([a.old.map(str), b.old.map(str)]), Column.concat([a.new.map(str), b.new])
+    # `map` drops the values that no row uses, which may be a whole vocabulary.
+    old = Column.concat([a.old.map(str), b.old.map(str)])
+    new = Column.concat([a.new.map(str), b.new])
     return Cells(np.append(a.rows, b.rows), np.append(a.keys, b.keys), old, new)

@@ -3,9 +3,12 @@
 The marks are taken out of the tree. Each then lies in a gap between two words, and can hang on a word to
 the left or right of it without crossing an arc. Those words form a chain on each side, from the
 neighbour up to an end of the lowest arc over the gap.
+
+Here a *word* is one that is no mark, and its *place* is its number among the words of the whole table.
 """
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -35,8 +38,19 @@ _NONE = -1
 
 
 @dataclass(frozen=True)
+class _Marks:
+    """Each array has an item for each mark."""
+
+    rows: Ints
+    sentence: Ints
+    before: Ints  # the place of the word before it, which may be in an earlier sentence; this names its gap
+    current: Ints  # the place of its head, or _NONE if that is a mark
+    is_paired: Bools
+
+
+@dataclass(frozen=True)
 class _Side:
-    """For each mark, words on one side of it, as places among the words that are no marks."""
+    """For each mark, the places of words on one side of it."""
 
     exists: Bools
     top: Ints  # the highest word that the mark can hang on
@@ -58,42 +72,67 @@ def find_marks(table: Table) -> Bools:
 def guideline_heads(table: Table) -> Ints:
     """For each row, the head that it has once no word depends on a mark and each mark is in its place."""
     is_mark = find_marks(table)
-    parent = table.parent.copy()
-    while len(lifted := ((parent != ROOT) & is_mark[parent]).nonzero()[0]):
-        parent[lifted] = parent[parent[lifted]]
-    marks, words = is_mark.nonzero()[0], (~is_mark).nonzero()[0]
-    place = (~is_mark).cumsum() - 1  # of a word among the words; for a mark, of the word before it
-    heads = np.where(parent[words] == ROOT, ROOT, place[parent[words]])
-    before = place[marks]
+    parent = _lifted_off_marks(table.parent, is_mark)
+    rows, words = is_mark.nonzero()[0], (~is_mark).nonzero()[0]
+    place = (~is_mark).cumsum() - 1  # for each row; a mark has that of the word before it
+    heads = np.where(parent[words] == ROOT, ROOT, place[parent[words]])  # the tree of the words, in places
 
-    # A mark stays inside its sentence, and inside the pair of marks around it.
-    sentence = table.sentence[marks]
-    first, end = words.searchsorted(table.starts[sentence]), words.searchsorted(table.starts[sentence + 1])
-    lowest, highest, is_paired = first.copy(), end - 1, np.zeros(len(marks), bool)
-    enclosed = np.zeros(len(marks), bool)
-    for opening, closing in reversed(_pairs(table, marks, before)):  # outer pairs first
-        lowest[opening : closing + 1], highest[opening : closing + 1] = before[opening] + 1, before[closing]
-        enclosed[opening : closing + 1] = is_paired[opening] = is_paired[closing] = True
-    at_edge = ~enclosed & ((before < first) | (before + 1 == end))
+    old_heads = table.parent[rows]
+    current = np.where(is_mark[old_heads], _NONE, place[old_heads])
+    pairs = _pairs(table, rows, place[rows])
+    is_paired = np.zeros(len(rows), bool)
+    is_paired[list(chain.from_iterable(pairs))] = True
+    marks = _Marks(rows, table.sentence[rows], place[rows], current, is_paired)
 
-    left = _left_side(heads, before, np.where(at_edge, before, lowest), before >= lowest)
-    right = _right_side(heads, before + 1, np.where(at_edge, before + 1, highest), before < highest)
-    roots = (heads == ROOT).nonzero()[0][sentence]
-    left.top[at_edge] = right.top[at_edge] = roots[at_edge]
-    current = np.where(is_mark[table.parent[marks]], _NONE, place[table.parent[marks]])
-    chosen = _choose(table, marks, words, before, current, left, right, is_paired)
-    parent[marks] = words[_nested(chosen, before, sentence, left)]
+    left, right = _sides(marks, pairs, heads, sentence_starts=words.searchsorted(table.starts))
+    chosen = _choose(table, marks, words, left, right)
+    parent[rows] = words[_nested(chosen, marks, left)]
     return parent
 
 
+def _lifted_off_marks(parent: Ints, is_mark: Bools) -> Ints:
+    """The heads once each dependent of a mark has climbed to its nearest ancestor that is none."""
+    parent = parent.copy()
+    while True:
+        on_a_mark = ((parent != ROOT) & is_mark[parent]).nonzero()[0]
+        if not len(on_a_mark):
+            return parent
+        parent[on_a_mark] = parent[parent[on_a_mark]]
+
+
+def _sides(
+    marks: _Marks, pairs: list[tuple[int, int]], heads: Ints, sentence_starts: Ints
+) -> tuple[_Side, _Side]:
+    """What each mark can hang on, to its left and to its right. ``sentence_starts`` are places."""
+    before, after = marks.before, marks.before + 1
+    first, last = sentence_starts[marks.sentence], sentence_starts[marks.sentence + 1] - 1
+
+    # A mark stays inside its sentence, and inside the pair of marks around it.
+    lowest, highest = first.copy(), last.copy()
+    enclosed = np.zeros(len(before), bool)
+    for opening, closing in reversed(pairs):  # outer pairs first
+        inside = slice(opening, closing + 1)
+        lowest[inside], highest[inside] = after[opening], before[closing]
+        enclosed[inside] = True
+
+    # One at either end of its sentence goes to the root, so there is no need to walk from it.
+    at_edge = ~enclosed & ((before < first) | (before == last))
+    left = _left_side(heads, before, np.where(at_edge, before, lowest), exists=before >= lowest)
+    right = _right_side(heads, after, np.where(at_edge, after, highest), exists=after <= highest)
+    roots = (heads == ROOT).nonzero()[0]  # of each sentence
+    left.top[at_edge] = right.top[at_edge] = roots[marks.sentence[at_edge]]
+    return left, right
+
+
 def _pairs(table: Table, marks: Ints, before: Ints) -> list[tuple[int, int]]:
-    """Properly nested pairs with a word between them, as places among the marks, inner pairs first."""
+    """Properly nested pairs with a word between them, as numbers among the marks, inner pairs first."""
     forms = table["form"].take(marks)
-    places = forms.test(_PAIRED.__contains__).nonzero()[0]
-    sentences, gaps = table.sentence[marks[places]].tolist(), before[places].tolist()
+    numbers = forms.test(_PAIRED.__contains__).nonzero()[0]
+    sentences, gaps = table.sentence[marks[numbers]].tolist(), before[numbers].tolist()
+    candidates = zip(numbers.tolist(), forms.texts(numbers), sentences, gaps, strict=True)
     pairs, last_sentence = [], -1
-    waiting: list[tuple[int, int, tuple[str, ...]]] = []
-    for place, form, sentence, gap in zip(places.tolist(), forms.texts(places), sentences, gaps, strict=True):
+    waiting: list[tuple[int, int, tuple[str, ...]]] = []  # the open marks: number, gap, and what closes it
+    for number, form, sentence, gap in candidates:
         if sentence != last_sentence:
             waiting, last_sentence = [], sentence
         for depth in reversed(range(len(waiting))):
@@ -101,33 +140,41 @@ def _pairs(table: Table, marks: Ints, before: Ints) -> list[tuple[int, int]]:
             if form in closers:
                 del waiting[depth:]
                 if gap > opening_gap:
-                    pairs.append((opening, place))
+                    pairs.append((opening, number))
                 break
         else:
             if form in PAIRS:
-                waiting.append((place, gap, PAIRS[form]))
+                waiting.append((number, gap, PAIRS[form]))
     return pairs
 
 
 def _left_side(heads: Ints, neighbours: Ints, limits: Ints, exists: Bools) -> _Side:
     """Walk left from each mark's neighbour, up to its limit or to a word with an arc over the mark."""
-    reach = np.maximum(heads, np.arange(len(heads)))  # the rightmost word that each has an arc with
-    dependents = (heads != ROOT).nonzero()[0]
-    np.maximum.at(reach, heads[dependents], dependents)
+    reach = _rightmost_neighbours(heads)
     top, below = neighbours.clip(0, len(heads) - 1), np.full(len(neighbours), _NONE)
+    # For each mark that is still walking: the word it has come to, and the leftmost head of those passed.
     walking = exists.nonzero()[0]
-    word = lowest_head = neighbours[walking]  # the leftmost head of the words that have been passed
+    word = leftmost_head = neighbours[walking]
     while len(walking):
-        lowest_head = np.minimum(lowest_head, heads[word])
-        goes_on = (
-            (word > limits[walking]) & (reach[word] <= neighbours[walking]) & (lowest_head >= limits[walking])
-        )
-        walking, word, lowest_head = walking[goes_on], word[goes_on] - 1, lowest_head[goes_on]
-        dominates_passed = lowest_head >= word
+        leftmost_head = np.minimum(leftmost_head, heads[word])
+        limit = limits[walking]
+        has_arc_over_mark = reach[word] > neighbours[walking]
+        goes_on = (word > limit) & (leftmost_head >= limit) & ~has_arc_over_mark
+        walking, word, leftmost_head = walking[goes_on], word[goes_on] - 1, leftmost_head[goes_on]
+        dominates_passed = leftmost_head >= word
         found = walking[dominates_passed]
-        below[found], top[found] = top[found], word[dominates_passed]
+        below[found] = top[found]
+        top[found] = word[dominates_passed]
     hangs_across = heads[top] > neighbours
     return _Side(exists, top, heads[top], hangs_across, below)
+
+
+def _rightmost_neighbours(heads: Ints) -> Ints:
+    """For each word of a tree, the last among itself, its head and its dependents."""
+    rightmost = np.maximum(heads, np.arange(len(heads)))
+    dependents = (heads != ROOT).nonzero()[0]
+    np.maximum.at(rightmost, heads[dependents], dependents)
+    return rightmost
 
 
 def _right_side(heads: Ints, neighbours: Ints, limits: Ints, exists: Bools) -> _Side:
@@ -141,64 +188,90 @@ def _right_side(heads: Ints, neighbours: Ints, limits: Ints, exists: Bools) -> _
     return _Side(exists, mirrored(side.top), mirrored(side.head), side.hangs_across, mirrored(side.below))
 
 
-def _choose(
-    table: Table,
-    marks: Ints,
-    words: Ints,
-    before: Ints,
-    current: Ints,
-    left: _Side,
-    right: _Side,
-    is_paired: Bools,
-) -> Ints:
-    """The head of each mark. Each step overrides those before it."""
-    relations, forms = table.field("udeprel", words), table["form"].take(marks)
-    # With one item more, so that _NONE can be looked up.
+def _choose(table: Table, marks: _Marks, words: Ints, left: _Side, right: _Side) -> Ints:
+    """The place of each mark's head. Each step overrides those before it."""
+    relations, forms = table.field("udeprel", words), table["form"].take(marks.rows)
+    # For each word; with one item more, so that _NONE can be looked up.
     takes_marks = np.append(relations.test(lambda relation: relation not in _NO_DEPENDENTS), False)
-    between = left.exists & right.exists
-    conjunct = between & right.hangs_across & relations.take(right.top).holds("conj")
-    final = forms.test(lambda form: not form.strip(_FINAL))
+    between_words = left.exists & right.exists
+    before_conjunct = between_words & right.hangs_across & relations.take(right.top).holds("conj")
+    is_final = forms.test(lambda form: not form.strip(_FINAL))
+    is_plain = between_words & ~before_conjunct & ~is_final & ~marks.is_paired
 
-    # The dependent unit that the mark sets off; failing that, whatever is no function word.
+    chosen = _unit_set_off(left, right, takes_marks)
+    chosen = _with_enclosed_units(chosen, marks.before, is_plain, left, right, len(words))
+    chosen = np.where(is_final, left.top, chosen)
+
+    # A mark that is on a unit next to it is as good there as on the one that we would choose.
+    current = marks.current
+    is_on_a_unit = (current == left.unit) | ((current == right.unit) & ~is_final)
+    chosen = np.where(is_on_a_unit & takes_marks[current], current, chosen)
+
+    chosen = np.where(before_conjunct & ~is_final, right.top, chosen)
+    only_side = np.where(left.exists, left.top, right.top)
+    chosen = np.where(between_words, chosen, only_side)
+    return np.where(forms.holds(".") & _may_end_abbreviation(table, marks, left, right), current, chosen)
+
+
+def _unit_set_off(left: _Side, right: _Side, takes_marks: Bools) -> Ints:
+    """The head of the dependent unit that each mark sets off; failing that, whatever is no function word."""
     is_left = left.hangs_across & (right.head != left.top)
-    near, far = np.where(is_left, left.top, right.top), np.where(is_left, right.top, left.top)
-    chosen = near
-    for option in (far, np.where(is_left, right.unit, left.unit), near):
+    near_top = np.where(is_left, left.top, right.top)
+    far_unit = np.where(is_left, right.unit, left.unit)
+    far_top = np.where(is_left, right.top, left.top)
+    chosen = near_top
+    for option in (far_top, far_unit, near_top):  # the best last
         chosen = np.where(takes_marks[option], option, chosen)
+    return chosen
 
-    # A unit between two marks, such as an apposition, takes both.
-    plain = between & ~conjunct & ~final & ~is_paired
-    opened, closed = np.zeros((2, len(words) + 1), bool)
-    opened[chosen[plain & (chosen > before)]] = closed[chosen[plain & (chosen <= before)]] = True
+
+def _with_enclosed_units(
+    chosen: Ints, before: Ints, is_plain: Bools, left: _Side, right: _Side, word_count: int
+) -> Ints:
+    """A unit between two marks, such as an apposition, takes both if a plain one has chosen it."""
+    # For each word, with one item more for _NONE: whether it has such a mark before it, and after it.
+    opened, closed = np.zeros((2, word_count + 1), bool)
+    hangs_rightward = chosen > before
+    opened[chosen[is_plain & hangs_rightward]] = True
+    closed[chosen[is_plain & ~hangs_rightward]] = True
     for option, has_other_mark in ((left.below, opened), (left.unit, opened), (right.unit, closed)):
         chosen = np.where(has_other_mark[option], option, chosen)
-
-    chosen = np.where(final, left.top, chosen)
-    on_a_unit = ((current == left.unit) | (current == right.unit) & ~final) & takes_marks[current]
-    chosen = np.where(on_a_unit, current, chosen)
-    chosen = np.where(conjunct & ~final, right.top, chosen)
-    chosen = np.where(between, chosen, np.where(left.exists, left.top, right.top))
-
-    # The full stop of an abbreviation stays on it.
-    inner = marks + 1 < table.starts[table.sentence[marks] + 1]
-    glued = (table.parent[marks] == marks - 1) & (current == before) & left.exists
-    ends_quote = ~right.exists & np.append(is_paired[1:], False)
-    return np.where(forms.holds(".") & inner & glued & ~ends_quote, current, chosen)
-
-
-def _nested(chosen: Ints, before: Ints, sentence: Ints, left: _Side) -> Ints:
-    """Uncross the marks of one gap: the first hang ever higher leftward, the rest lower rightward."""
-    firsts = ((before[1:] == before[:-1]) & (sentence[1:] == sentence[:-1])).nonzero()[0]
-    gap, seconds = before[firsts], firsts + 1
-    while len(wrong := firsts[(chosen[firsts] > gap) & (chosen[seconds] <= gap)]):
-        chosen[wrong] = np.where(left.unit[wrong] == _NONE, left.top[wrong], left.unit[wrong])
-    while (
-        wrong := (chosen[seconds] > chosen[firsts]) & ((chosen[firsts] > gap) == (chosen[seconds] > gap))
-    ).any():
-        on_left = chosen[firsts] <= gap
-        chosen[seconds[wrong & on_left]] = chosen[firsts[wrong & on_left]]
-        chosen[firsts[wrong & ~on_left]] = chosen[seconds[wrong & ~on_left]]
     return chosen
+
+
+def _may_end_abbreviation(table: Table, marks: _Marks, left: _Side, right: _Side) -> Bools:
+    """Which marks hang on the word right before them, inside a sentence. A full stop stays there."""
+    is_inner = marks.rows + 1 < table.starts[marks.sentence + 1]
+    on_previous_row = table.parent[marks.rows] == marks.rows - 1
+    on_previous_word = on_previous_row & (marks.current == marks.before) & left.exists
+    next_is_paired = np.append(marks.is_paired[1:], False)
+    ends_quote = ~right.exists & next_is_paired
+    return is_inner & on_previous_word & ~ends_quote
+
+
+def _nested(chosen: Ints, marks: _Marks, left: _Side) -> Ints:
+    """Uncross the marks of one gap: the first hang ever higher leftward, the rest lower rightward."""
+    before, sentence = marks.before, marks.sentence
+    shares_gap_with_next = (before[1:] == before[:-1]) & (sentence[1:] == sentence[:-1])
+    # For each two neighbouring marks.
+    firsts = shares_gap_with_next.nonzero()[0]
+    seconds, gap = firsts + 1, before[firsts]
+
+    def hang_left(numbers: Ints) -> Bools:
+        return chosen[numbers] <= gap
+
+    # Where two point at each other's side, the first turns round.
+    leftward_head = np.where(left.unit == _NONE, left.top, left.unit)
+    while len(wrong := firsts[~hang_left(firsts) & hang_left(seconds)]):
+        chosen[wrong] = leftward_head[wrong]
+    # Where two on one side cross, the one further from that side follows the other.
+    while True:
+        on_left = hang_left(firsts)
+        cross = (on_left == hang_left(seconds)) & (chosen[seconds] > chosen[firsts])
+        if not cross.any():
+            return chosen
+        chosen[seconds[cross & on_left]] = chosen[firsts[cross & on_left]]
+        chosen[firsts[cross & ~on_left]] = chosen[seconds[cross & ~on_left]]
 
 
 def displaced_marks(before: Edited, after: Edited) -> Ints:
@@ -220,15 +293,19 @@ def displaced_marks(before: Edited, after: Edited) -> Ints:
 
 def is_crossed(parent: Ints, rows: Ints) -> Bools:
     """Whether another arc, or the root, stands in the way of each row's arc."""
-    everyone, dependents = np.arange(len(parent)), (parent != ROOT).nonzero()[0]
-    low, high = np.minimum(parent, everyone), np.maximum(parent, everyone)
-    np.minimum.at(low, parent[dependents], dependents)
-    np.maximum.at(high, parent[dependents], dependents)
-    starts, ends = np.minimum(rows, parent[rows]).clip(0), np.maximum(rows, parent[rows]).clip(0)
-    bounds = np.column_stack((np.minimum(starts + 1, ends), ends)).ravel()
-    if not len(bounds):
+    if not len(rows):
         return np.zeros(0, bool)
-    leaves = (np.minimum.reduceat(low, bounds)[::2] < starts) | (
-        np.maximum.reduceat(high, bounds)[::2] > ends
-    )
-    return leaves & (ends > starts + 1)
+    # For each row, the first and the last among itself, its head and its dependents. ROOT is before all.
+    rightmost = _rightmost_neighbours(parent)
+    leftmost = np.minimum(parent, np.arange(len(parent)))
+    dependents = (parent != ROOT).nonzero()[0]
+    np.minimum.at(leftmost, parent[dependents], dependents)
+
+    starts = np.minimum(rows, parent[rows]).clip(0)
+    ends = np.maximum(rows, parent[rows]).clip(0)
+    # Every other stretch between these bounds is the inside of an arc.
+    bounds = np.column_stack((np.minimum(starts + 1, ends), ends)).ravel()
+    leaves_leftward = np.minimum.reduceat(leftmost, bounds)[::2] < starts
+    leaves_rightward = np.maximum.reduceat(rightmost, bounds)[::2] > ends
+    has_inside = ends > starts + 1
+    return has_inside & (leaves_leftward | leaves_rightward)

@@ -1,6 +1,7 @@
 """Write rules, given as plain data, the way a person would: a line for each word, row and clause."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import starmap
 from typing import Any
 
 from harmonize.rewriting.grammar import FILE, FORMAT_VERSION, RULE
@@ -10,7 +11,8 @@ from harmonize.yamltree import dump_yaml
 WIDTH = 96  # for prose; with its indent, a line stays within 100 columns
 _PROSE = ("description", "warning", "evidence", "summary", "examples", "target_examples")
 _AN_ITEM_A_LINE = ("without", "edges", "move", "rows")
-_A_KEY_A_LINE = ("match", "set", "map", "except", "accepted")
+_A_KEY_A_LINE = ("match", "set", "except", "accepted")
+_AFTER_THE_RULES = ("offered", "learned_from")
 
 
 def rule_file_text(data: Mapping[str, Any]) -> str:
@@ -19,48 +21,61 @@ def rule_file_text(data: Mapping[str, Any]) -> str:
     labels = sorted({label for rule in rules for label in rule.labels})
     data = {"version": FORMAT_VERSION, **data, "labels": labels}
     lines = []
-    for key in (key for key in FILE.keys if key in data):
-        if key == "rules" and data[key]:
-            lines += ["rules:", "\n\n".join("\n".join(_item(rule_lines(rule))) for rule in data[key])]
-        elif key in ("offered", "learned_from") and data[key]:
+    for key in FILE.keys:
+        if key not in data:
+            continue
+        if key == "rules":
+            lines += _rules_entry(data[key])
+        elif key in _AFTER_THE_RULES and data[key]:
             lines += ["", dump_yaml({key: data[key]})]
-        elif data[key] or key == "rules":
+        elif data[key]:
             lines += _entry(key, data[key])
     return "\n".join(lines) + "\n"
 
 
+def _rules_entry(rules: Sequence[Mapping[str, Any]]) -> list[str]:
+    """With a blank line between two rules."""
+    if not rules:
+        return _entry("rules", rules)
+    blocks = ["\n".join(_list_item(rule_lines(rule))) for rule in rules]
+    return ["rules:", "\n\n".join(blocks)]
+
+
 def rule_lines(rule: Mapping[str, Any]) -> list[str]:
-    return [line for key in RULE.keys if key in rule for line in _entry(key, rule[key])]
+    """With the keys in the order of the grammar."""
+    return _entries({key: rule[key] for key in RULE.keys if key in rule})
 
 
 def _entry(key: str, value: Any) -> list[str]:
-    if key == "evidence" and isinstance(value, dict) and value:
-        return [f"{key}:", *_indented(_entries(value))]
+    """The lines for one key of a mapping."""
+    heading = f"{key}:"
+    has_keys = isinstance(value, dict) and value
+    has_items = isinstance(value, list | tuple) and value
+    if key in ("evidence", "map") and has_keys:
+        return [heading, *_indented(_entries(value))]
     if key in _PROSE:
         return dump_yaml({key: value}, width=WIDTH).split("\n")
-    if key in _A_KEY_A_LINE and isinstance(value, dict) and value:
-        inner = (
-            _entries(value) if key == "map" else (_inline({name: each})[1:-1] for name, each in value.items())
-        )
-        return [f"{key}:", *_indented(inner)]
-    if key == "map" and value:
-        return [f"{key}:", *(line for table in value for line in _item(list(_entries(table))))]
-    if key in _AN_ITEM_A_LINE and isinstance(value, list | tuple) and value:
-        return [f"{key}:", *(f"  - {_inline(item)}" for item in value)]
-    return [_inline({key: value})[1:-1]]
+    if key in _A_KEY_A_LINE and has_keys:
+        return [heading, *_indented(starmap(_one_line, value.items()))]
+    if key == "map" and has_items:
+        return [heading, *(line for table in value for line in _list_item(_entries(table)))]
+    if key in _AN_ITEM_A_LINE and has_items:
+        return [heading, *(f"  - {dump_yaml(item, inline=True)}" for item in value)]
+    return [_one_line(key, value)]
 
 
-def _entries(mapping: Mapping[str, Any]) -> Iterator[str]:
-    return (line for key, value in mapping.items() for line in _entry(key, value))
+def _entries(mapping: Mapping[str, Any]) -> list[str]:
+    return [line for key, value in mapping.items() for line in _entry(key, value)]
 
 
-def _inline(value: object) -> str:
-    return dump_yaml(value, inline=True)
+def _one_line(key: str, value: object) -> str:
+    return dump_yaml({key: value}, inline=True).removeprefix("{").removesuffix("}")
 
 
-def _indented(lines: Iterator[str]) -> list[str]:
+def _indented(lines: Iterable[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
 
-def _item(lines: list[str]) -> list[str]:
-    return [f"  - {lines[0]}", *(f"    {line}" if line else "" for line in lines[1:])]
+def _list_item(lines: list[str]) -> list[str]:
+    first, *rest = lines
+    return [f"  - {first}", *(f"    {line}" if line else "" for line in rest)]

@@ -98,7 +98,7 @@ def test_a_rule_on_tags_alone_works_on_unparsed_text():
     ],
 )
 def test_deps_edges(cell, new, expected, certain):
-    assert follow(cell, ("2", "nmod"), new) == (expected, certain)
+    assert follow(cell, "2", "nmod", *new) == (expected, certain)
 
 
 def test_deps_that_need_a_person_are_counted():

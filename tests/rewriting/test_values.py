@@ -169,8 +169,8 @@ def test_one_edge_is_edited(edit, deps):
 
 
 def test_a_subtype_that_the_edge_already_has_is_not_doubled():
-    assert follow("2:nsubj:pass", ("2", "nsubj"), ("2", "nsubj:pass"))[0] == "2:nsubj:pass"
-    assert follow("2:obl:in", ("2", "obl"), ("2", "obl:arg"))[0] == "2:obl:arg:in"
+    assert follow("2:nsubj:pass", "2", "nsubj", "2", "nsubj:pass")[0] == "2:nsubj:pass"
+    assert follow("2:obl:in", "2", "obl", "2", "obl:arg")[0] == "2:obl:arg:in"
 
 
 def test_only_a_rule_for_every_word_adds_or_removes_graphs():
