@@ -94,12 +94,7 @@ def audit_corpus(corpus: Language, settings: AuditSettings, rejected: list[Rule]
         inquiry = Inquiry(question, settings)
         found = list(find_two_analyses(inquiry))
         taken = {row for each in found for rows in each.rows for row in rows.tolist()}
-        least = (
-            min(settings.further_feature, settings.min_score)
-            if question.column == "feats"
-            else settings.min_score
-        )
-        doubts += [doubt for doubt in inquiry.doubts(least) if doubt.row not in taken]
+        doubts += [doubt for doubt in inquiry.doubts() if doubt.row not in taken]
         divided += found
         parts += suspect_parts(question, settings)
 
@@ -137,8 +132,8 @@ def _items(
     rejected: list[Rule],
 ) -> list[Suspect]:
     table = corpus.table
-    doubts = doubts + [doubt for each in divided for doubt in each.doubts]
-    proposals = list(whole_cells(doubts, table, settings))
+    doubts = doubts + [doubt for each in divided for doubt in each.doubts if doubt.score >= settings.min_score]
+    proposals = list(whole_cells(doubts, table))
     ruling_of = dict(zip(proposals, rulings(proposals, table), strict=True))
     kept = without_echoes((doubt for doubt in proposals if not ruling_of[doubt].is_refused), table)
     judged = ((doubt, cell_of(doubt, table), ruling_of[doubt].reported) for doubt in kept)

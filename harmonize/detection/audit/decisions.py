@@ -47,7 +47,7 @@ class Decisions:
         if not suspect.two_analyses:
             return None
         table = self._result.corpus.table
-        doubts = list(whole_cells(suspect.two_analyses.other_way, table, self._result.settings))
+        doubts = list(whole_cells(suspect.two_analyses.other_way, table))
         judged = zip(doubts, rulings(doubts, table), strict=True)
         cells = [cell_of(doubt, table) for doubt, ruling in judged if not ruling.is_refused]
         return suspect.with_cells(cells) if cells else None

@@ -43,15 +43,15 @@ class Inquiry:
         self.is_doubted = np.zeros(len(question.sites), bool)
         self.is_doubted[self.contest.sites] = True
 
-    def doubts(self, least_score: float) -> Iterator[Doubt]:
-        """Those that have a reason which a person can check."""
+    def doubts(self) -> Iterator[Doubt]:
+        """Those that are strong enough, and have a reason which a person can check."""
         if not len(self.contest.sites):
             return
         clarity = np.array([self._clarity(poll) for poll in self.polls])
         reasons = np.where(clarity.max(axis=0) > 0, clarity.argmax(axis=0), NO_POLL)
         site_scores = scores(self.question, self.polls, self.contest, reasons, self.settings)
         for number, poll in enumerate(self.polls):
-            if (chosen := (reasons == number) & (site_scores >= least_score)).any():
+            if (chosen := (reasons == number) & (site_scores >= self.settings.min_score)).any():
                 yield from self._explained(poll, self.contest.take(chosen), site_scores[chosen])
 
     def _clarity(self, poll: Poll) -> Floats:

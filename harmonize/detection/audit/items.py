@@ -1,7 +1,6 @@
 """Gather the doubts into ranked items, one for each mistake."""
 
 import hashlib
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -56,7 +55,7 @@ def ranked_items(judged: Iterable[tuple[Doubt, Cell, str]], divided: Sequence[Tw
             Suspect(
                 **vars(first),
                 kind=TWO_ANALYSES if both else SLIP,
-                score=doubt.score + math.log(len(members)),  # as if each repeat were another chance
+                score=doubt.score,
                 others=others,
                 validator=test,
                 item=both.dispute.name if both else "",

@@ -97,8 +97,10 @@ class LemmaQuestion(Question):
         return [with_tag > 0, np.log1p(with_tag), with_any_tag > 0]
 
     def bonus(self, sites: Ints, rivals: Ints, in_word: Floats, settings: AuditSettings) -> Any:
+        """That a common word has the proposed lemma says nothing about a name."""
         own = self.sites.outcomes.codes[sites]
         is_proposal_known, is_present_known = (self.hints(sites, each)[0] for each in (rivals, own))
+        is_proposal_known &= ~self.is_in_name(sites)
         return settings.known_lemma * (is_proposal_known.astype(int) - is_present_known)
 
     def _other_forms(self, lemma: str, tag: str, form: str) -> int:

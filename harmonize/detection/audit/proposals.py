@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from harmonize.detection.audit.doubts import Doubt
-from harmonize.detection.audit.settings import AuditSettings
 from harmonize.treebank.arrays import group
 from harmonize.treebank.table import Table
 from harmonize.treebank.ud_standard import get_key, items_of, key_of, set_key
@@ -15,8 +14,8 @@ def strongest_first(doubts: Iterable[Doubt]) -> list[Doubt]:
     return sorted(doubts, key=lambda doubt: (-doubt.score, doubt.row, doubt.field))
 
 
-def whole_cells(doubts: Iterable[Doubt], table: Table, settings: AuditSettings) -> Iterator[Doubt]:
-    """The doubts that are strong enough. Those about one word's features become one for its FEATS."""
+def whole_cells(doubts: Iterable[Doubt], table: Table) -> Iterator[Doubt]:
+    """The doubts about one word's features become one for its FEATS."""
     features: dict[int, list[Doubt]] = defaultdict(list)
     for doubt in strongest_first(doubts):
         # A word that is marked as misspelt is annotated as the word that was meant.
@@ -24,18 +23,14 @@ def whole_cells(doubts: Iterable[Doubt], table: Table, settings: AuditSettings) 
             continue
         if doubt.column == "feats":
             features[doubt.row].append(doubt)
-        elif doubt.score >= settings.min_score:
+        else:
             yield doubt
     samples = group(table["upos"].codes, table["feats"].codes)[1]
     attested = set(zip(table["upos"].texts(samples), table["feats"].texts(samples), strict=True))
     for row, about_word in features.items():
-        first = about_word[0]
-        if first.score >= settings.min_score:
-            known = (
-                cell for cell in _feature_cells(about_word, table) if (table["upos"][row], cell) in attested
-            )
-            if cell := next(known, None):
-                yield replace(first, proposed=cell)
+        known = (cell for cell in _feature_cells(about_word, table) if (table["upos"][row], cell) in attested)
+        if cell := next(known, None):
+            yield replace(about_word[0], proposed=cell)
 
 
 def _feature_cells(doubts: list[Doubt], table: Table) -> Iterator[str]:

@@ -44,6 +44,11 @@ class Question:
         """For each site, the number of its cell."""
         return group(*(self.sites.column(name).codes for name in likeness))[0].astype(np.int32)
 
+    def is_in_name(self, sites: Ints) -> Bools:
+        """Names, their dependents, foreign words and symbols follow the grammar only in part."""
+        tags, head_tags = (self.sites.column(f"{role}.upos", sites) for role in ("word", "head"))
+        return tags.test(lambda tag: tag in ("PROPN", "X", "SYM")) | head_tags.holds("PROPN")
+
     def is_possible(self, sites: Ints, outcomes: Ints) -> Bools:
         """Whether each site could have an outcome in place of its own."""
         return np.ones(len(sites), bool)

@@ -16,7 +16,7 @@ from harmonize.detection.audit.questions import Question
 from harmonize.detection.audit.settings import AuditSettings
 from harmonize.detection.audit.votes import Counts, Votes
 from harmonize.detection.audit.weighing import Contest
-from harmonize.treebank.arrays import Bools, Floats, Ints, group
+from harmonize.treebank.arrays import Floats, Ints, group
 
 
 def scores(
@@ -36,7 +36,7 @@ def scores(
     return (
         settings.odds_weight * log_odds
         + settings.same_word * in_word
-        - settings.in_name * _is_in_name(question, contest.sites)
+        - settings.in_name * question.is_in_name(contest.sites)
         + question.bonus(contest.sites, contest.rivals, in_word, settings)
     )
 
@@ -101,9 +101,3 @@ def _rarity(votes: Votes, contest: Contest, properties: Sequence[Ints]) -> Float
         )
         rarity += np.log((usual + 1) / (counts.of(of_site, values[contest.sites]) + 1))
     return rarity
-
-
-def _is_in_name(question: Question, sites: Ints) -> Bools:
-    """UD's tags for names, foreign words and symbols, which follow the grammar only in part."""
-    tags, head_tags = (question.sites.column(f"{role}.upos", sites) for role in ("word", "head"))
-    return tags.test(lambda tag: tag in ("PROPN", "X", "SYM")) | head_tags.holds("PROPN")

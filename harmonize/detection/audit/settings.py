@@ -39,8 +39,6 @@ class AuditSettings(ReportSettings):
     """Taken off where a feature would change or go. It is often there for a meaning that no cell shows."""
     in_name: float = 1.5
     """Taken off for names, their dependents, foreign words and symbols."""
-    further_feature: float = 6
-    """The score that a second feature of a suspect word needs, to be changed along with the first."""
 
     # Words with two analyses (two_analyses.py)
     min_each_way: int = 3

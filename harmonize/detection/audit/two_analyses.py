@@ -1,5 +1,6 @@
 """Words that a treebank analyses in two ways, neither of them rare, for no reason that it shows."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -109,7 +110,7 @@ def _moves(inquiry: Inquiry, dispute: Dispute, cell: Ints, sites: Ints, models: 
             row=int(rows[site]),
             field=question.field,
             proposed=proposed[n],
-            score=inquiry.settings.split_score,
+            score=inquiry.settings.split_score + math.log(len(sites)),  # as if each case were another chance
             reason=f"of {sum(ways.values()):,} like cases, {said} ({alike[n]})",
             like_row=int(rows[examples[n]]),
             mistake=dispute,
