@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from harmonize.cli import common
+from harmonize.detection.audit.settings import AuditSettings
 from harmonize.machine import shell_command
 
 
@@ -31,7 +32,7 @@ def audit(
     ] = None,
     min_score: Annotated[
         float, typer.Option(help="Lower gives more suspects, of which fewer are errors.")
-    ] = 8,
+    ] = AuditSettings.min_score,
     top: Annotated[int, typer.Option(min=0, help="Items per list; 0 shows all.")] = 15,
     details: Annotated[
         bool, typer.Option("--details", help="Show whole sentences and every repeat.")

@@ -6,7 +6,7 @@ from harmonize.reporting.detection_tables import word_list_section
 from harmonize.reporting.pages import render
 
 OPEN_SUSPECTS = 10  # a first sitting's worth
-DRAWN_SUSPECTS = 300  # of each list. Two trees take about 15 kB, so the rest get their sentences only
+DRAWN_SUSPECTS = 50  # of each list. Two trees take about 15 kB, so the rest get their sentences only
 
 
 def audit_page(result: Audit) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from flask import Blueprint, abort, request
 
 from harmonize.reporting import audit as wording
+from harmonize.reporting.detection_tables import word_list_section
 from harmonize.review.app import render, require_version
 from harmonize.review.decision import Verdict
 from harmonize.review.suspects import SuspectReview
@@ -38,6 +39,7 @@ def suspect_routes(review: SuspectReview, commands: Sequence[tuple[str, str]]) -
             enabled=sum(rule.enabled for rule in review.file.ruleset.rules),
             commands=commands,
             wording=wording,
+            word_list_section=word_list_section,
         )
 
     @routes.post("/decide")

@@ -47,6 +47,40 @@ def test_repeats_are_one_item():
     assert sorted(cell.sent_id for cell in suspect.cells) == ["s45", "s5", "s75"]
 
 
+def test_a_feature_that_several_words_lack_is_one_item():
+    made = clauses()
+    for number in (5, 45, 75):
+        put(made, number, 6, FEATS, "_")
+    (suspect,) = harmonize.audit(text(made)).suspects
+    assert len({cell.form for cell in suspect.cells}) > 1
+    assert sorted(cell.sent_id for cell in suspect.cells) == ["s45", "s5", "s75"]
+
+
+def score_of(made, sent_id, word):
+    suspects = harmonize.audit(text(made), min_score=0).suspects
+    (suspect,) = (each for each in suspects if (each.sent_id, each.id) == (sent_id, word))
+    return suspect.score
+
+
+def test_a_suspect_is_weaker_if_only_its_context_speaks_against_it():
+    known, unknown = (put(clauses(), 50, 9, DEPREL, "iobj") for _ in range(2))
+    put(put(unknown, 50, 9, FORM, "yak"), 50, 9, LEMMA, "yak")
+    assert score_of(unknown, "s50", 9) < score_of(known, "s50", 9) - 2
+
+
+def test_a_suspect_is_weaker_if_it_stands_where_its_like_cases_do_not():
+    usual, strange = (put(clauses(), 5, 7, LEMMA, "neer") for _ in range(2))
+    put(strange, 5, 8, UPOS, "NUM")
+    assert score_of(strange, "s5", 7) < score_of(usual, "s5", 7) - 1
+
+
+def test_a_suspect_is_weaker_in_a_name():
+    common, name = (put(clauses(), 5, 2, LEMMA, "odd") for _ in range(2))
+    for number in range(len(name)):
+        put(name, number, 3, UPOS, "PROPN")
+    assert score_of(name, "s5", 2) < score_of(common, "s5", 2) - 1
+
+
 def test_a_word_marked_as_a_typo_is_left_alone():
     made = put(put(clauses(), 5, 7, LEMMA, "neer"), 5, 7, FEATS, "Typo=Yes")
     assert harmonize.audit(text(made)).suspects == []
@@ -104,6 +138,26 @@ def test_siblings_add_evidence():
     assert "like cases in siblings" in suspect.reason
     with pytest.raises(HarmonizeError, match="no sibling is another treebank of the language"):
         harmonize.audit(own, siblings=write("yy_b-ud-test.conllu", text(clauses())))
+
+
+def test_another_release_of_the_treebank_is_no_sibling():
+    own = write("old/xx_a-ud-test.conllu", text(with_slips()))
+    later = write("new/xx_a-ud-test.conllu", text(clauses() + clauses(200, seed=2)))
+    with pytest.raises(HarmonizeError, match="no sibling is another treebank"):
+        harmonize.audit(own, siblings=later)
+    other = write("new/xx_b-ud-test.conllu", text(clauses(seed=1)))
+    assert len(harmonize.audit(own, siblings=[later, other]).siblings) == 1
+
+
+def test_the_words_of_a_drift_are_no_suspects():
+    made = clauses(600)
+    for number in range(100, 130):
+        put(made, number, 2, UPOS, "VERB")
+    put(made, 110, 7, LEMMA, "neer")
+    result = harmonize.audit(text(made), min_score=0)
+    assert len(result.drift) == 1
+    assert found(result) == [("s110", 7, "lemma", "near")]
+    assert result.known_to_validator == []
 
 
 def test_a_split_with_another_convention_is_drift():

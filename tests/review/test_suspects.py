@@ -10,6 +10,8 @@ import harmonize
 from harmonize.detection.audit.decisions import Decisions
 from harmonize.review.opening import of_audit
 from harmonize.rewriting.rule_writer import rule_file_text
+from tests.audit.common import UPOS, clauses, put
+from tests.audit.common import text as conllu
 from tests.helpers import CASES, SOUTH, cli, sentence, write
 from tests.reporting.test_pages import browser  # noqa: F401
 from tests.review.common import Visitor, press, reviewing
@@ -39,6 +41,13 @@ def test_only_what_is_accepted_changes_and_it_survives_an_inserted_sentence():
     assert slips_left() == 2
     visitor.decide(item=0, verdict="accepted")  # into a list that has become empty
     assert slips_left() == 0
+
+
+def test_drift_is_shown():
+    made = clauses(300)
+    for number in range(100, 160):
+        put(made, number, 2, UPOS, "VERB")
+    assert "In lines 1,203 to 1,919 of source.conllu" in audited(conllu(made)).text()
 
 
 def test_a_rejected_cell_is_spared_and_does_not_come_back():

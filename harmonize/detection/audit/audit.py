@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from harmonize.comparison.choices.feature import FeatureChoice
-from harmonize.comparison.sampling import even_sample
 from harmonize.detection.audit.attributes import add_attributes
 from harmonize.detection.audit.doubts import Doubt, Inquiry
-from harmonize.detection.audit.drift import Part, find_drift, suspect_parts
+from harmonize.detection.audit.drift import Drift, Part, find_drift, suspect_parts
 from harmonize.detection.audit.heads import HeadQuestion
 from harmonize.detection.audit.items import cell_of, ranked_items
 from harmonize.detection.audit.lemmas import LemmaQuestion
@@ -17,18 +16,15 @@ from harmonize.detection.audit.proposals import whole_cells, without_echoes
 from harmonize.detection.audit.questions import FeatureQuestion, LabelQuestion, Question, TagQuestion
 from harmonize.detection.audit.result import Audit, Suspect
 from harmonize.detection.audit.settings import AuditSettings
+from harmonize.detection.audit.siblings import read_siblings
 from harmonize.detection.audit.two_analyses import TwoAnalyses, find_two_analyses
-from harmonize.detection.audit.validation import rulings
+from harmonize.detection.audit.validation import READ_COLUMNS, rulings
 from harmonize.detection.language import Language
 from harmonize.errors import HarmonizeError
 from harmonize.rewriting.loader import Rules, load_rules
 from harmonize.rewriting.model import Rule
 from harmonize.treebank.naming import UNKNOWN, Treebank, find_treebanks, one_treebank
 from harmonize.treebank.sources import Source
-from harmonize.treebank.table import PER_SENTENCE
-from harmonize.treebank.ud_standard import TEXT_FIELDS, TOKEN_FIELDS
-
-_COLUMNS = (*TEXT_FIELDS, *TOKEN_FIELDS, *PER_SENTENCE)  # the validator needs them all
 
 
 def audit(
@@ -45,10 +41,10 @@ def audit(
     settings = AuditSettings(min_score=min_score)
     rejected = [rule for rule in load_rules(rules).rules if not rule.enabled]
     treebank = _the_treebank(source)
-    others = _siblings_of(treebank, siblings)
-    tables = [treebank.read(_COLUMNS)]
-    tables += [even_sample(each.read(_COLUMNS), settings.sample_words // len(others)) for each in others]
-    return audit_corpus(Language(treebank.language, [treebank, *others], tables), settings, rejected)
+    table = treebank.read(READ_COLUMNS)
+    others, samples = read_siblings(treebank, table, siblings, settings.sample_words)
+    corpus = Language(treebank.language, [treebank, *others], [table, *samples])
+    return audit_corpus(corpus, settings, rejected)
 
 
 def _the_treebank(source: Source) -> Treebank:
@@ -58,28 +54,6 @@ def _the_treebank(source: Source) -> Treebank:
         files = tuple(file for each in found for file in each.files)
         return replace(found[0], name=" + ".join(each.name for each in found), files=files)
     return one_treebank(found)
-
-
-def _siblings_of(treebank: Treebank, sources: Source) -> list[Treebank]:
-    """A whole release will do: other languages and the treebank's own files are passed over."""
-    given = find_treebanks(sources) if sources else []
-    siblings = [
-        each for each in given if _is_same_language(treebank, each) and not _shares_files(treebank, each)
-    ]
-    if given and not siblings:
-        raise HarmonizeError(f"no sibling is another treebank of the language of {treebank.name}")
-    return siblings
-
-
-def _is_same_language(a: Treebank, b: Treebank) -> bool:
-    if a.code and b.code:
-        return a.code == b.code
-    return a.language == b.language or UNKNOWN in (a.language, b.language)
-
-
-def _shares_files(a: Treebank, b: Treebank) -> bool:
-    ours, theirs = ({f if isinstance(f, bytes) else f.resolve() for f in each.files} for each in (a, b))
-    return not ours.isdisjoint(theirs)
 
 
 def audit_corpus(corpus: Language, settings: AuditSettings, rejected: list[Rule]) -> Audit:
@@ -95,16 +69,18 @@ def audit_corpus(corpus: Language, settings: AuditSettings, rejected: list[Rule]
         found = list(find_two_analyses(inquiry))
         taken = {row for each in found for rows in each.rows for row in rows.tolist()}
         doubts += [doubt for doubt in inquiry.doubts() if doubt.row not in taken]
+        doubts += [doubt for each in found for doubt in each.doubts if doubt.score >= settings.min_score]
         divided += found
         parts += suspect_parts(question, settings)
 
-    items = _items(corpus, doubts, divided, settings, rejected)
+    drift = find_drift(corpus.tables[0], parts, settings)
+    items = _items(corpus, doubts, divided, drift, rejected)
     result = Audit(
         treebank=corpus.names[0],
         siblings=corpus.names[1:],
         suspects=[item for item in items if not item.validator],
         known_to_validator=[item for item in items if item.validator],
-        drift=find_drift(corpus.tables[0], parts, settings),
+        drift=drift,
         notes=[],
         settings=settings,
         corpus=corpus,
@@ -128,16 +104,17 @@ def _items(
     corpus: Language,
     doubts: list[Doubt],
     divided: list[TwoAnalyses],
-    settings: AuditSettings,
+    drift: list[Drift],
     rejected: list[Rule],
 ) -> list[Suspect]:
     table = corpus.table
-    doubts = doubts + [doubt for each in divided for doubt in each.doubts if doubt.score >= settings.min_score]
     proposals = list(whole_cells(doubts, table))
     ruling_of = dict(zip(proposals, rulings(proposals, table), strict=True))
     kept = without_echoes((doubt for doubt in proposals if not ruling_of[doubt].is_refused), table)
+    # Drift and rejections go last. They still silence their echoes, or a word would return in another column.
+    drifting = {cell for each in drift for cell in each.cells()}
+    kept = [doubt for doubt in kept if (doubt.row, doubt.field) not in drifting]
     judged = ((doubt, cell_of(doubt, table), ruling_of[doubt].reported) for doubt in kept)
-    # Rejections go last. They still silence their echoes, or a word would come back with another column.
     rejected_keys, rejected_items = {rule.id for rule in rejected}, {rule.finding for rule in rejected}
     items = ranked_items((each for each in judged if each[1].key not in rejected_keys), divided)
     return [item for item in items if not (item.item and item.item in rejected_items)]

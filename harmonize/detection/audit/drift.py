@@ -24,6 +24,13 @@ from harmonize.treebank.table import Table
 
 PART, REST = "this part", "the rest"  # in place of two treebanks' names
 NAMED_STRETCHES = 2  # in a line of text
+_FIELD_OF_KIND = {
+    "lemma": "lemma",
+    "tag": "upos",
+    "label": "deprel",
+    "attachment": "head",
+    "direction": "head",
+}
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,12 @@ class Drift:
         names = [stretch.name for stretch in self.stretches]
         more = len(names) - NAMED_STRETCHES
         return ", ".join(names[:NAMED_STRETCHES]) + (f" and {more} more" if more > 0 else "")
+
+    def cells(self) -> set[tuple[int, str]]:
+        """The row and the field of each case in the part."""
+        kind, features = self.finding.kind, self.finding.features
+        name = f"feats.{features[0]}" if kind == "feature" else _FIELD_OF_KIND.get(kind)
+        return {(row, name) for row in self.rows[0].tolist()} if name else set()
 
     def to_dict(self) -> Row:
         about = {"key": self.key, "file": self.file, "line": self.line, "where": self.where}

@@ -7,10 +7,11 @@ import numpy as np
 
 from harmonize.detection.audit.doubts import Doubt
 from harmonize.rewriting.validator import Fault, Job, language_of, validate
-from harmonize.treebank.table import Table
-from harmonize.treebank.ud_standard import FIELDS
+from harmonize.treebank.table import PER_SENTENCE, Table
+from harmonize.treebank.ud_standard import FIELDS, TEXT_FIELDS, TOKEN_FIELDS
 from harmonize.treebank.writer import sentence_lines
 
+READ_COLUMNS = (*TEXT_FIELDS, *TOKEN_FIELDS, *PER_SENTENCE)  # the validator needs them all
 _SYNTAX = ("upos", "head", "deprel")  # the validator's tests of a word's place in the tree read all three
 
 
