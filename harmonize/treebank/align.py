@@ -40,7 +40,7 @@ class Layout:
         in_multiword = parts.filled()
         opens_token = ~in_multiword | parts.test(is_first_part)
         written = of_token(table, "form", opens_token.nonzero()[0]) if in_multiword.any() else table["form"]
-        tokens = written.map(_without_spaces)
+        tokens = _without_spaces(written)
         letters = np.fromiter(map(len, tokens.values), np.int64, len(tokens.values))
         bounds = offsets(letters.take(tokens.codes))
         token_of_word = opens_token.cumsum() - 1
@@ -70,10 +70,11 @@ class _Word(NamedTuple):
     form: str
 
 
-def _without_spaces(form: str) -> str:
-    if form.isprintable() and " " not in form:
-        return form
-    return "".join(char for char in form if unicodedata.category(char) != "Zs")
+def _without_spaces(forms: Column) -> Column:
+    """Spaces are what Unicode calls so. Most treebanks have none in any form."""
+    characters = set("".join(forms.values))
+    spaces = {ord(char): None for char in characters if unicodedata.category(char) == "Zs"}
+    return forms.map(lambda form: form.translate(spaces)) if spaces else forms
 
 
 def align_words(a: Layout, b: Layout) -> tuple[Ints, Ints]:
@@ -141,7 +142,7 @@ def _forms(layout: Layout, rows: Ints) -> Column:
     """In lower case. The official scorer takes spaces out of plain words only."""
     forms = layout.table["form"].take(rows).map(str.lower)
     plain = (~layout.in_multiword[rows]).nonzero()[0]
-    forms.put(plain, forms.take(plain).map(_without_spaces))
+    forms.put(plain, _without_spaces(forms.take(plain)))
     return forms
 
 

@@ -1,6 +1,7 @@
 """Turn byte ranges of a file into a `Column`, decoding each distinct cell once."""
 
 import unicodedata
+from itertools import filterfalse
 
 import numpy as np
 
@@ -19,7 +20,8 @@ def decode_cells(padded: bytes, starts: Ints, ends: Ints, *, strip: bool) -> Col
     codes, samples = factorize(_fingerprints(padded, starts, lengths))
     text = _one_line_each(padded, starts[samples], lengths[samples])
     column = Column(codes.astype(np.int32), text.split("\n")[:-1])
-    if not unicodedata.is_normalized("NFC", text):
+    beyond_ascii = "" if text.isascii() else "\n".join(filterfalse(str.isascii, column.values))
+    if not unicodedata.is_normalized("NFC", beyond_ascii):
         column = column.map(lambda value: unicodedata.normalize("NFC", value))
     if strip and (" " in text or "\xa0" in text):
         column = column.map(str.strip)
