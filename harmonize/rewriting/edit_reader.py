@@ -42,13 +42,19 @@ def read_edits(rule: Node, pattern: Pattern, names: tuple[str, ...], file: RuleF
         yield _read_swap(keys["swap"], pattern)
     yield from (_read_lookup(table, pattern.names, names, file) for table in rule.get("map").items())
     for word, fields in rule.get("set").mapping().items():
-        bound_name(Node("", fields.file, fields.key_line or fields.line), word, names)
-        # A string edit of a whole cell starts from the old cell, so it must not land on top of a new key.
-        ordered = sorted(
-            fields.mapping().items(), key=lambda item: "." in item[0] or not _is_string_edit(item[1])
-        )
-        yield from (_read_assignment(FieldOf(word, name), value, names, file) for name, value in ordered)
+        yield from _read_assignments(word, fields, names, file)
     yield from (_read_edge(edge, names, file) for edge in rule.get("edges").items())
+
+
+def _read_assignments(word: str, fields: Node, names: Sequence[str], file: RuleFile) -> Iterator[Edit]:
+    """A string edit of a whole cell starts from the old cell, so it comes first, or would undo a new key."""
+    key_node = Node("", fields.file, fields.key_line or fields.line)  # for the line of an error
+    bound_name(key_node, word, names)
+    values = fields.mapping()
+    first = [name for name, value in values.items() if "." not in name and _is_string_edit(value)]
+    others = [name for name in values if name not in first]
+    for name in first + others:
+        yield _read_assignment(FieldOf(word, name), values[name], names, file)
 
 
 def narrowed(pattern: Pattern, edits: Sequence[Edit], split: Split | None) -> Pattern:
@@ -62,7 +68,7 @@ def read_split(node: Node, names: tuple[str, ...]) -> Split:
     keys = node.mapping()
     word = _name(keys["word"], names)
     parts = tuple(check_name(item, item.text()) for item in keys["into"].items())
-    if word not in parts or not 2 <= len(set(parts)) == len(parts) <= MAX_NAMES:
+    if word not in parts or not _are_several(parts) or len(parts) > MAX_NAMES:
         raise keys["into"].error(
             f"name two or more parts, with '{word}' for the one that keeps the word's arc"
         )
@@ -92,9 +98,14 @@ def read_merge(node: Node, names: tuple[str, ...]) -> Merge:
 
 def read_neighbours(node: Node, names: tuple[str, ...]) -> tuple[str, ...]:
     words = tuple(_name(item, names) for item in node.items())
-    if not 2 <= len(set(words)) == len(words):
+    if not _are_several(words):
         raise node.error("name two or more neighbouring words, from left to right")
     return words
+
+
+def _are_several(names: Sequence[str]) -> bool:
+    """Two or more, and none twice."""
+    return len(names) > 1 and len(set(names)) == len(names)
 
 
 def _name(node: Node, names: Sequence[str]) -> str:
@@ -144,28 +155,37 @@ def _read_lookup(node: Node, matched: Sequence[str], names: Sequence[str], file:
     if not keys or not targets or len(set(targets)) < len(targets):
         raise node.error("'map' needs the fields to look up in 'from', and distinct fields to set in 'to'")
     rows = _read_rows(node, len(keys) + len(targets), file)
-    cells = [row.texts() for row in rows]
-    numbers: dict[tuple[str, ...], int] = {}
-    for number, row in enumerate(cells):
-        first = numbers.setdefault(tuple(row[: len(keys)]), number)
-        if cells[first] != row:
-            raise rows[number].error(
-                f"line {rows[first].line} gives other values for {', '.join(row[: len(keys)])}"
-            )
+    cells = [row.texts() for row in rows]  # by row and column: the keys, then the new values
+    row_numbers = _rows_by_key(rows, cells, len(keys))
 
-    def first_cells(place: int) -> dict[str, Node]:
-        """Each distinct value of a column is checked once, in the first row that has it."""
-        return {row[place]: node.items()[place] for row, node in zip(cells[::-1], rows[::-1], strict=True)}
+    def distinct_cells(column: int) -> dict[str, Node]:
+        """Each value of a column is checked once, in the first row that has it. That one is entered last."""
+        backwards = zip(reversed(cells), reversed(rows), strict=True)
+        return {texts[column]: row.items()[column] for texts, row in backwards}
 
-    for place, key in enumerate(keys):
+    for column, key in enumerate(keys):
         if key.trusted and not key.edit:
-            for cell in first_cells(place).values():
+            for cell in distinct_cells(column).values():
                 file.wanted(cell, key.reads[0].field)
-    columns = {}
-    for place, target in enumerate(targets, len(keys)):
-        new = {text: text and file.written(cell, target.field) for text, cell in first_cells(place).items()}
-        columns[target] = Column.of(new[row[place]] for row in cells)
-    return Lookup(tuple(keys), numbers, columns)
+    new_values = {}
+    for column, target in enumerate(targets, len(keys)):
+        written = {"": ""}
+        for text, cell in distinct_cells(column).items():
+            if text:
+                written[text] = file.written(cell, target.field)
+        new_values[target] = Column.of(written[texts[column]] for texts in cells)
+    return Lookup(tuple(keys), row_numbers, new_values)
+
+
+def _rows_by_key(rows: list[Node], cells: list[list[str]], key_columns: int) -> dict[tuple[str, ...], int]:
+    """The number of the first row with each key. A row may be repeated, but not contradicted."""
+    numbers: dict[tuple[str, ...], int] = {}
+    for number, texts in enumerate(cells):
+        key = tuple(texts[:key_columns])
+        first = numbers.setdefault(key, number)
+        if cells[first] != texts:
+            raise rows[number].error(f"line {rows[first].line} gives other values for {', '.join(key)}")
+    return numbers
 
 
 def _read_key(node: Node, names: Sequence[str], file: RuleFile) -> Value:
@@ -209,7 +229,8 @@ def _read_move(node: Node, names: tuple[str, ...], file: RuleFile) -> Move:
     source, target = _name(node.get("from"), names), _name(node.get("to"), names)
     moved = "moved word"  # no user's name has a space
     chosen = read_words({moved: node.get("where")}, names, file)
-    return Move(replace(chosen, links=(Link(moved, "head", (source,)), *chosen.links)), target)
+    depends_on_source = Link(moved, "head", (source,))
+    return Move(replace(chosen, links=(depends_on_source, *chosen.links)), target)
 
 
 def _read_rehead(node: Node, names: Sequence[str], file: RuleFile) -> Rehead:

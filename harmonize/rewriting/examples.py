@@ -29,12 +29,11 @@ def read_examples(node: Node) -> tuple[RuleExample, ...]:
 
 
 def read_target_examples(node: Node) -> tuple[TargetExample, ...]:
-    return tuple(
-        TargetExample(
-            item.get("treebank").text(), read_address(item.get("word")), _conllu(item.get("tree")), item.line
-        )
-        for item in node.items()
-    )
+    examples = []
+    for item in node.items():
+        treebank, word = item.get("treebank").text(), read_address(item.get("word"))
+        examples.append(TargetExample(treebank, word, _conllu(item.get("tree")), item.line))
+    return tuple(examples)
 
 
 def parse_example(conllu: bytes, file: str, line: int) -> Table:
@@ -45,38 +44,53 @@ def parse_example(conllu: bytes, file: str, line: int) -> Table:
 
 
 def write_example(table: Table, extra: tuple[str, ...] = ()) -> str:
-    """One sentence in the short form with some more columns. A line stays CoNLL-U if a cell holds a space."""
+    """One sentence in the short form with some more columns. Empty nodes are written only with DEPS."""
     lines = []
-    for line in (line for line in sentence_lines(table)[0] if not line.startswith("#")):
-        cells = dict(zip(FIELDS, line.split("\t"), strict=True))
-        if "." in cells["id"] and "deps" not in extra:
+    for line in sentence_lines(table)[0]:
+        if line.startswith("#"):
             continue
-        shown = _RANGE_LINE if "-" in cells["id"] else SHORT
-        more = [name for name in EXTRA if name in extra and cells[name] != BLANK]
-        if any(re.search(r"\s", cells[name]) for name in (*shown, *more)):
-            lines.append("\t".join(cells[name] if name in (*shown, *more) else BLANK for name in FIELDS))
-        else:
-            lines.append(
-                " ".join([*(cells[name] for name in shown), *(f"{name}={cells[name]}" for name in more)])
-            )
+        cells = dict(zip(FIELDS, line.split("\t"), strict=True))
+        is_empty_node = "." in cells["id"]
+        if "deps" in extra or not is_empty_node:
+            lines.append(_short_line(cells, extra))
     return "".join(f"{line}\n" for line in lines)
 
 
+def _short_line(cells: dict[str, str], extra: tuple[str, ...]) -> str:
+    """It stays CoNLL-U if a cell holds a space, since spaces part the cells of the short form."""
+    leading = {name: cells[name] for name in _leading_columns(cells["id"])}
+    named = {name: cells[name] for name in EXTRA if name in extra and cells[name] != BLANK}
+    shown = leading | named
+    if any(re.search(r"\s", cell) for cell in shown.values()):
+        return _full_line(shown)
+    return " ".join([*leading.values(), *(f"{name}={cell}" for name, cell in named.items())])
+
+
+def _leading_columns(id: str) -> tuple[str, ...]:
+    return _RANGE_LINE if "-" in id else SHORT
+
+
+def _full_line(cells: dict[str, str]) -> str:
+    return "\t".join(cells.get(name, BLANK) for name in FIELDS)
+
+
 def _conllu(node: Node) -> bytes:
-    lines = [_line(line, node, offset) for offset, line in enumerate(node.text().strip().split("\n"), 1)]
+    typed = node.text().strip().split("\n")
+    lines = [_as_conllu(line, node.file, number) for number, line in enumerate(typed, node.line + 1)]
     return ("\n".join(lines) + "\n\n").encode()
 
 
-def _line(line: str, node: Node, offset: int) -> str:
+def _as_conllu(line: str, file: str, line_number: int) -> str:
+    """From CoNLL-U, the same with spaces for tabs, or the short form."""
     parts = line.split()
     if not parts or line.startswith("#") or line.count("\t") == len(FIELDS) - 1:
         return line
-    leading = _RANGE_LINE if "-" in parts[0] else SHORT
-    extras = [part.partition("=")[::2] for part in parts[len(leading) :]]
-    if len(parts) == len(FIELDS) and not all(name in EXTRA for name, _ in extras):
+    leading = _leading_columns(parts[0])
+    named = [part.partition("=")[::2] for part in parts[len(leading) :]]  # each as its name and its value
+    names_are_known = all(name in EXTRA for name, _ in named)
+    if len(parts) == len(FIELDS) and not names_are_known:
         return "\t".join(parts)
-    if len(parts) < len(leading) or not all(name in EXTRA and value for name, value in extras):
+    if len(parts) < len(leading) or not names_are_known or not all(value for _, value in named):
         cause = "write each word of an example as 'ID FORM UPOS HEAD DEPREL', then any of "
-        raise HarmonizeError(cause + ", ".join(f"{name}=…" for name in EXTRA), node.file, node.line + offset)
-    cells = dict(zip(leading, parts, strict=False)) | dict(extras)
-    return "\t".join(cells.get(name, BLANK) for name in FIELDS)
+        raise HarmonizeError(cause + ", ".join(f"{name}=…" for name in EXTRA), file, line_number)
+    return _full_line(dict(zip(leading, parts, strict=False)) | dict(named))

@@ -10,7 +10,7 @@ from harmonize.yamltree import Node
 
 MAX_NAMES = 32
 MAX_CLAUSES = 1000
-_CHEAP_FIRST = {"deprel": 0, "udeprel": 1, "upos": 2}
+_CHEAP_FIRST = {"deprel": 0, "udeprel": 1, "upos": 2}  # few distinct values, and they rule out most words
 
 
 def read_pattern(match: Node, without: Node, file: RuleFile) -> Pattern:
@@ -45,11 +45,15 @@ def read_words(words: dict[str, Node], outer: tuple[str, ...], file: RuleFile) -
         own = _read_word(name, word, scope, file)
         tests += own
         for key in sorted(NEAREST.keys() & word.mapping().keys()):
-            # 'Nearest' means that no unnamed word with the same conditions lies in between.
-            rival = f"{name} nearer"
-            rivals_tests = [*(_renamed(test, rival) for test in own), Link(rival, NEAREST[key][1], (name,))]
-            without.append(_pattern(scope, (rival,), rivals_tests))
+            without.append(_nearer_word(name, own, NEAREST[key][1], scope))
     return replace(_pattern(outer, names, tests), without=tuple(without))
+
+
+def _nearer_word(name: str, tests: list[Test], side: str, scope: tuple[str, ...]) -> Pattern:
+    """'Nearest' means that no unnamed word which passes the same tests lies on that side of the word."""
+    rival = f"{name} nearer"
+    same_tests = [_renamed(test, rival) for test in tests]
+    return _pattern(scope, (rival,), [*same_tests, Link(rival, side, (name,))])
 
 
 def _pattern(outer: tuple[str, ...], names: tuple[str, ...], tests: list[Test]) -> Pattern:
@@ -72,11 +76,11 @@ def _read_word(word: str, node: Node, scope: tuple[str, ...], file: RuleFile) ->
         if key == "any":
             tests.append(_read_options(word, value, scope, file))
         elif key in NEAREST:
-            tests.append(_link(word, NEAREST[key][0], value, scope, False))
+            tests.append(_link(word, NEAREST[key][0], value, scope, negated=False))
         else:
             if key not in (*LINKS, "edge"):
                 file.check_field(value, key)
-            tests += _read_tests(word, key, value, scope, file, False)
+            tests += _read_tests(word, key, value, scope, file, negated=False)
     return tests
 
 
@@ -113,15 +117,16 @@ def _read_tests(
             listed = frozenset(row.texts()[0] for row in file.rows(operand, 1))
             tests.append(Condition(word, key, listed.__contains__, negated))
         else:
-            tests.append(
-                Condition(word, key, lru_cache(REMEMBERED)(Regex(operand, operand.text()).match), negated)
-            )
+            regex = Regex(operand, operand.text())
+            tests.append(Condition(word, key, lru_cache(REMEMBERED)(regex.match), negated))
     return tests
 
 
 def _read_edge(word: str, node: Node, scope: tuple[str, ...], file: RuleFile, negated: bool) -> Link:
     keys = node.mapping(required=["from"])
-    tests = _read_tests(word, "edeprel", keys["deprel"], scope, file, False) if "deprel" in keys else []
+    tests = (
+        _read_tests(word, "edeprel", keys["deprel"], scope, file, negated=False) if "deprel" in keys else []
+    )
     label = tuple(test for test in tests if isinstance(test, Condition))
     if len(label) < len(tests):
         raise node.error("the label of an edge cannot be compared with 'same'")

@@ -153,19 +153,18 @@ def merge_writes(attempt: Attempt, rule: Rule, merge: Merge, run: Run) -> list[W
     """The surviving word gets the text of all, and the arc that leaves the group."""
     table, everyone = attempt.table, attempt.everyone
     survivors = attempt.matches[merge.into]
-    tops = survivors.copy()
+    tops = survivors.copy()  # for each match, a word that is below none of the others
     for candidates in (*reversed(run.words), survivors):  # the last that fits wins
-        is_top = ~np.logical_or.reduce([dominates(table, other, candidates) for other in run.words])
-        tops[is_top] = candidates[is_top]
-    rising = (tops != survivors).nonzero()[0]
-    return [
-        checked(attempt, rule, Write("form", survivors, everyone, run.text)),
-        Write("head", survivors[rising], rising, table.parent[tops[rising]]),
-        *(
-            Write(name, survivors[rising], rising, table[name].take(tops[rising]))
-            for name in ("deprel", "deps")
-        ),
-    ]
+        is_below_another = np.logical_or.reduce([dominates(table, other, candidates) for other in run.words])
+        tops = np.where(is_below_another, tops, candidates)
+    writes = [checked(attempt, rule, Write("form", survivors, everyone, run.text))]
+
+    owners = (tops != survivors).nonzero()[0]  # the matches whose survivor takes over the top word's arc
+    rising, tops = survivors[owners], tops[owners]
+    writes.append(Write("head", rising, owners, table.parent[tops]))
+    for name in ("deprel", "deps"):
+        writes.append(Write(name, rising, owners, table[name].take(tops)))
+    return writes
 
 
 def gather_under_survivor(attempt: Attempt, merge: Merge, run: Run) -> None:
@@ -190,9 +189,10 @@ def gather_under_survivor(attempt: Attempt, merge: Merge, run: Run) -> None:
 
 
 def _merged_misc(misc: str, last_misc: str, was_one_token: str) -> str:
-    return (
-        with_range_misc(misc, last_misc) if int(was_one_token) else with_spacing(misc, spacing_of(last_misc))
-    )
+    """``was_one_token`` is 0 or 1, as the text of a column."""
+    if int(was_one_token):
+        return with_range_misc(misc, last_misc)
+    return with_spacing(misc, spacing_of(last_misc))
 
 
 def finish_merge(attempt: Attempt, merge: Merge) -> None:
@@ -209,6 +209,7 @@ def finish_merge(attempt: Attempt, merge: Merge) -> None:
     table = renumber(old, sources, old.keys[sources], new_rows)
     attempt.go_on_with(table, sources, new_rows)
     attempt.touch(attempt.matches[merge.into], attempt.everyone)
-    for sentence in not_plainly_sound(table, attempt.sentences[have_graphs(old, attempt.sentences)]).tolist():
+    with_graphs = attempt.sentences[have_graphs(old, attempt.sentences)]
+    for sentence in not_plainly_sound(table, with_graphs).tolist():
         if is_sound(old, sentence, old_deps):
             reconnect(table, sentence)

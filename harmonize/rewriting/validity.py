@@ -15,7 +15,7 @@ from harmonize.rewriting.model import Rule
 from harmonize.rewriting.passes import Refusal, Step
 from harmonize.rewriting.steps import rewrites_every_graph
 from harmonize.rewriting.validator import Fault, Job, Workers, language_of, validate
-from harmonize.treebank.arrays import Ints, distinct
+from harmonize.treebank.arrays import Bools, Ints, distinct
 from harmonize.treebank.edited import Edited
 
 
@@ -37,7 +37,8 @@ class Charge:
 
 def veto_invalid_matches(result: Rewriting, language: str, workers: Workers | None) -> bool:
     """Add the guilty matches to the program's vetoes, and say whether there were any."""
-    judge(result, result.changed_sentences(list(map(_is_guarded, result.program.rules))), language, workers)
+    guarded = [_is_guarded(rule) for rule in result.program.rules]
+    judge(result, result.changed_sentences(guarded), language, workers)
     return bool(result.program.vetoes)
 
 
@@ -80,24 +81,34 @@ def _is_guarded(rule: Rule) -> bool:
 
 
 def _new_errors(table: Edited, languages: list[str], workers: Workers) -> Iterator[NewFault]:
+    """``languages`` has an item for each sentence of the table."""
     original = Edited.of(table.base).subset(table.source)
-    affected = affected_words(original, table)
-    numbers = np.split(table.ids()[affected], affected.cumsum()[table.starts[1:-1] - 1])
-    suspects = np.array([sentence for sentence, words in enumerate(numbers) if len(words)], int)
+    to_check = _words_by_sentence(table, affected_words(original, table))
+    suspects = np.array(list(to_check), int)
+    # From here on, a sentence goes by its place among the suspects.
     before, after = Version(original.subset(suspects)), Version(table.subset(suspects))
     jobs = [
-        Job(after.lines[place], languages[s], numbers[s].tolist())
-        for place, s in enumerate(suspects.tolist())
+        Job(after.lines[place], languages[sentence], words)
+        for place, (sentence, words) in enumerate(to_check.items())
     ]
     found = {place: faults for place, faults in enumerate(workers.map(validate, jobs)) if faults}
 
-    # Whether an error is old takes only the check that found it, on the words that it concerns.
     def same_checks_before(place: int) -> Job:
+        """Whether an error is old takes only the check that found it, on the words that it concerns."""
         keys = {after.identity(place, fault)[1] for fault in found[place]}
         words = {word for key in keys for word in before.word_and_head(place, key)}
-        return Job(
-            before.lines[place], jobs[place].language, sorted(words), frozenset(f.check for f in found[place])
-        )
+        checks = frozenset(fault.check for fault in found[place])
+        return Job(before.lines[place], jobs[place].language, sorted(words), checks)
 
-    for place, old in zip(found, workers.map(validate, list(map(same_checks_before, found))), strict=True):
-        yield from new_faults(before, after, place, old, found[place])
+    found_before = workers.map(validate, list(map(same_checks_before, found)))
+    for place, old_faults in zip(found, found_before, strict=True):
+        yield from new_faults(before, after, place, old_faults, found[place])
+
+
+def _words_by_sentence(table: Edited, chosen: Bools) -> dict[int, list[int]]:
+    """The numbers of the chosen words, for each sentence that has any."""
+    rows = chosen.nonzero()[0]
+    words: dict[int, list[int]] = {}
+    for sentence, word in zip(table.sentence[rows].tolist(), table.ids(rows).tolist(), strict=True):
+        words.setdefault(sentence, []).append(word)
+    return words

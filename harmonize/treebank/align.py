@@ -147,19 +147,25 @@ def _forms(layout: Layout, rows: Ints) -> Column:
 
 
 def _stretches(layout: Layout, rows: Ints, sizes: Ints) -> Iterator[list[_Word]]:
-    numbers = (rows, layout.starts[rows], layout.ends[rows], layout.in_multiword[rows])
-    words = list(map(_Word, *(each.tolist() for each in numbers), _forms(layout, rows).texts()))
-    return (words[start:end] for start, end in itertools.pairwise(offsets(sizes).tolist()))
+    """The words at some rows, cut into stretches of these sizes."""
+    starts, ends = layout.starts[rows].tolist(), layout.ends[rows].tolist()
+    in_multiword, forms = layout.in_multiword[rows].tolist(), _forms(layout, rows).texts()
+    words = list(map(_Word, rows.tolist(), starts, ends, in_multiword, forms))
+    for start, end in itertools.pairwise(offsets(sizes).tolist()):
+        yield words[start:end]
 
 
 def _align_stretch(ours: list[_Word], theirs: list[_Word]) -> Iterator[tuple[int, int]]:
+    """The rows of each pair. Here and below, ``i`` and ``j`` are the next word on each side."""
     i = j = 0
     while i < len(ours) and j < len(theirs):
         a, b = ours[i], theirs[j]
         if a.in_multiword or b.in_multiword:
             # One plain word that starts before the multiword token is left out of its group.
-            i += not a.in_multiword and a.start < b.start
-            j += not b.in_multiword and b.start < a.start
+            if not a.in_multiword and a.start < b.start:
+                i += 1
+            if not b.in_multiword and b.start < a.start:
+                j += 1
             next_i, next_j = _end_of_group(ours, theirs, i, j, a.end if a.in_multiword else b.end)
             yield from _common_subsequence(ours[i:next_i], theirs[j:next_j])
             i, j = next_i, next_j
@@ -176,9 +182,10 @@ def _end_of_group(ours: list[_Word], theirs: list[_Word], i: int, j: int, end: i
     """Take words in text order while either side has one within reach of the multiword tokens so far."""
 
     def within_reach(words: list[_Word], place: int) -> bool:
-        return place < len(words) and (
-            words[place].start < end if words[place].in_multiword else words[place].end <= end
-        )
+        if place >= len(words):
+            return False
+        word = words[place]
+        return word.start < end if word.in_multiword else word.end <= end
 
     while within_reach(ours, i) or within_reach(theirs, j):
         if j == len(theirs) or (i < len(ours) and ours[i].start <= theirs[j].start):
