@@ -7,7 +7,7 @@
 | `initial`            | `yes` or `no`: whether it starts the sentence                 |
 | `is_lemma`           | `yes` or `no`: whether its lemma repeats it                   |
 | `dependents`         | The labels of its telling dependents, as in `case det`        |
-| `siblings`           | The same for the other dependents of its head                 |
+| `beside`             | The same for the other dependents of its head                 |
 | `ahead`, `behind`    | The tags of the two words after it; of the two before it      |
 """
 
@@ -44,25 +44,23 @@ def add_attributes(corpus: Corpus) -> None:
 
 
 def _relatives(table: Table) -> dict[str, Column]:
-    """`dependents` and `siblings`. A set of labels is a sum of bits, in a number of any size."""
-    labels, heads = table["deprel"], table.parent.tolist()
-    bit_of = [
-        (base_relation(label) not in _FREE_RELATIONS) << code for code, label in enumerate(labels.values)
-    ]
-    bits = [bit_of[code] for code in labels.codes[: len(table)].tolist()]
-    once, twice = [0] * (len(table) + 1), [0] * (len(table) + 1)  # the root's head lands in the last row
+    """`dependents` and `beside`. A set of labels is a number, with a bit for each label's code."""
+    labels, heads = table["deprel"].values, table.parent.tolist()
+    is_telling = [base_relation(label) not in _FREE_RELATIONS for label in labels]
+    bits = [is_telling[code] << code for code in table["deprel"].codes[: len(table)].tolist()]
+    # For each word, the labels that its dependents have at all, and more than once.
+    below, repeated = ([0] * (len(table) + 1) for _ in range(2))  # the root's head lands in the last row
     for head, bit in zip(heads, bits, strict=True):
-        twice[head] |= once[head] & bit
-        once[head] |= bit
-    siblings = (once[head] & ~bit | twice[head] for head, bit in zip(heads, bits, strict=True))
+        repeated[head] |= below[head] & bit
+        below[head] |= bit
+    beside = ((below[head] & ~bit) | repeated[head] for head, bit in zip(heads, bits, strict=True))
 
     @cache
-    def named(bits: int) -> str:
-        return (
-            " ".join(sorted(label for code, label in enumerate(labels.values) if bits >> code & 1)) or BLANK
-        )
+    def named(members: int) -> str:
+        names = sorted(label for code, label in enumerate(labels) if members >> code & 1)
+        return " ".join(names) or BLANK
 
-    return {"dependents": Column.of(map(named, once[:NO_WORD])), "siblings": Column.of(map(named, siblings))}
+    return {"dependents": Column.of(map(named, below[:NO_WORD])), "beside": Column.of(map(named, beside))}
 
 
 def _two_tags(corpus: Corpus, role: str) -> Column:

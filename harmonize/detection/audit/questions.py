@@ -177,7 +177,7 @@ class LabelQuestion(Question):
             ("word.lemma", "head.lemma", "marker.lowercase"),
             ("word.lowercase", "word.dependents"),
             (*arc, "word.dependents"),
-            (*arc, "word.siblings", "word.has.case"),
+            (*arc, "word.beside", "word.has.case"),
             (*arc, "word.feats", "marker.lowercase"),
             (*arc, "head.udeprel", "word.has.case"),
             (*arc, "head.has.cop", "word.has.case"),

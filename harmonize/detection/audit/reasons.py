@@ -19,7 +19,7 @@ _PHRASES = {
     "last": "-{}",
     "side.head": "{} its head",
     "dependents": "with {}",
-    "siblings": "beside {}",
+    "beside": "beside {}",
     "ahead": "before {}",
     "behind": "after {}",
 }
@@ -33,7 +33,7 @@ _SAYINGS = {
     ("is_lemma", "yes"): "same as its lemma",
     ("is_lemma", "no"): "unlike its lemma",
     ("dependents", BLANK): "",
-    ("siblings", BLANK): "",
+    ("beside", BLANK): "",
     ("other_feats", BLANK): "no other features",
     ("feats", BLANK): "no features",
     ("ahead", BLANK): "last in the sentence",

@@ -96,8 +96,7 @@ def _rarity(votes: Votes, contest: Contest, properties: Sequence[Ints]) -> Float
     rarity = np.zeros(len(of_site))
     for values in properties:
         counts = Counts(of_case, values[cases])
-        usual = (
-            np.bincount(of_case, counts.of(of_case, values[cases]))[of_site] / np.bincount(of_case)[of_site]
-        )
+        sharing = counts.of(of_case, values[cases])  # for each like case, those that have its value
+        usual = np.bincount(of_case, sharing)[of_site] / np.bincount(of_case)[of_site]
         rarity += np.log((usual + 1) / (counts.of(of_site, values[contest.sites]) + 1))
     return rarity
