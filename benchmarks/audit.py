@@ -246,6 +246,7 @@ def speed():
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (fixes, plants, drift, speed)}
+    # `speed` goes first, as a child process starts out with the peak memory of its parent.
+    measures = {measure.__name__: measure for measure in (speed, fixes, plants, drift)}
     for name in sys.argv[1:] or measures:
         measures[name]()
