@@ -54,7 +54,6 @@ OFF = {
     "min_arrived": 0,
     "same_words": 1,
     "rounds": 1,
-    "stray": 1,
     "uniform": 0,
     "reversal_evidence": 0,
 }

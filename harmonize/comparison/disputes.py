@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from harmonize.comparison.attributes import LEXICAL
-from harmonize.comparison.choice import Change, Choice, Replace
+from harmonize.comparison.choice import Cases, Change, Choice, Replace
 from harmonize.comparison.contexts import find_contexts, narrowed
 from harmonize.comparison.corpus import Corpus
 from harmonize.comparison.likeness import NO_TWIN, UNKNOWN, LikeCases, Verdicts
@@ -82,8 +82,27 @@ class Dispute:
         return self.verdicts.sites
 
     @property
+    def words(self) -> Ints:
+        """The members' rows."""
+        return self.sites.words[self.members]
+
+    @property
+    def cases(self) -> Cases:
+        return Cases(self.sites, self.members, self.witnesses)
+
+    @property
     def confirmed_members(self) -> Ints:
         return self.members[self.confirmed]
+
+    @property
+    def old_outcomes(self) -> list[Any]:
+        """Those that the members have, the commonest first."""
+        return self.sites.outcomes.by_frequency(self.verdicts.own)
+
+    @property
+    def new_outcomes(self) -> list[Any]:
+        """Those that the target confirms, the commonest first."""
+        return self.sites.outcomes.by_frequency(self.verdicts.expected[self.confirmed])
 
     @property
     def is_old(self) -> Bools:

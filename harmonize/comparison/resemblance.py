@@ -4,6 +4,7 @@ import numpy as np
 
 from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.disputes import Dispute
+from harmonize.comparison.sampling import thinned
 from harmonize.comparison.sites import Condition, Property
 from harmonize.comparison.values import Values
 from harmonize.treebank.arrays import Bools, Floats, Ints, present
@@ -22,7 +23,7 @@ def _both_sides(dispute: Dispute) -> list[Ints]:
     for cases in (dispute.members, dispute.witnesses):
         independent = dispute.sites.independent[cases]
         cases = cases[independent] if independent.any() else cases
-        sides.append(cases[:: len(cases) // SAMPLE + 1])
+        sides.append(thinned(cases, SAMPLE))
     return sides
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from harmonize.treebank.arrays import Ints
 from harmonize.treebank.table import Table
 
 
@@ -11,3 +12,8 @@ def even_sample(table: Table, words: int) -> Table:
         return table
     taken = np.floor(np.arange(table.sentences + 1) * words / len(table))  # after each number of sentences
     return table.take(np.diff(taken).nonzero()[0])
+
+
+def thinned(items: Ints, most: int) -> Ints:
+    """At most so many of some items, evenly spaced."""
+    return items[:: len(items) // most + 1]

@@ -10,7 +10,7 @@ from harmonize.comparison.disputes import Comparison, Dispute
 from harmonize.comparison.likeness import UNKNOWN, Verdicts
 from harmonize.comparison.sites import Context, Sites
 from harmonize.detection.drafts import FindingDraft, Pair, Side
-from harmonize.detection.restating import final_context, new_outcomes, old_outcomes, restated_parts
+from harmonize.detection.restating import final_context, restated_parts
 from harmonize.detection.settings import ReportSettings
 from harmonize.treebank.arrays import Ints, is_among
 
@@ -58,7 +58,7 @@ class ContextFinder:
     def _add_side(self, number: int, confirmed: Dispute) -> None:
         """A third treebank may annotate a finding's sites in a third way."""
         draft = self.drafts[number]
-        outcomes = new_outcomes(confirmed)
+        outcomes = confirmed.new_outcomes
         is_known = any(outcome in side.outcomes for side in draft.sides for outcome in outcomes)
         if is_known or draft.side_of(confirmed.target) is not None:
             return
@@ -79,7 +79,7 @@ class ContextFinder:
     def _record(self, dispute: Dispute) -> None:
         """Make a draft of the dispute, if its context shows the contrast and no other draft has its sites."""
         context = final_context(dispute)
-        old, new = self._avoided_outcomes(dispute, context), new_outcomes(dispute)
+        old, new = self._avoided_outcomes(dispute, context), dispute.new_outcomes
         ours = dispute.sites.cases(old, context, dispute.source)
         theirs = dispute.sites.cases(new, context, dispute.target)
         witnesses_inside = is_among(dispute.witnesses, theirs).sum()
@@ -105,7 +105,7 @@ class ContextFinder:
     def _avoided_outcomes(self, dispute: Dispute, context: Context) -> list[Any]:
         """The old outcomes, less those that the target has too: it may leave out only the indicative."""
         sites, groups = dispute.sites, [dispute.source, dispute.target]
-        commonest, *others = old_outcomes(dispute)
+        commonest, *others = dispute.old_outcomes
         avoided = [commonest]
         for outcome in others:
             counts = sites.per_group(sites.cases([outcome], context))[groups]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -28,21 +27,12 @@ def restated_parts(whole: Dispute, settings: ReportSettings) -> Iterator[Dispute
             yield part
 
 
-def old_outcomes(dispute: Dispute) -> list[Any]:
-    outcomes = dispute.sites.outcomes
-    return outcomes.by_frequency(outcomes.codes[dispute.members])
-
-
-def new_outcomes(dispute: Dispute) -> list[Any]:
-    return dispute.sites.outcomes.by_frequency(dispute.verdicts.expected[dispute.confirmed])
-
-
 def final_context(dispute: Dispute) -> Context:
     """Without the conditions, but for the word's tag, that leave out next to nothing."""
     sites, context = dispute.sites, _without_the_outcome(dispute)
     if len(context) < 2:
         return context
-    outcomes = old_outcomes(dispute) + new_outcomes(dispute)
+    outcomes = dispute.old_outcomes + dispute.new_outcomes
     cases = np.concatenate([sites.cases(outcomes, (), group) for group in (dispute.source, dispute.target)])
     met = {condition: sites.meet([condition], cases) for condition in context}
     size = np.logical_and.reduce(list(met.values())).sum()
@@ -119,8 +109,8 @@ def _without_the_undisputed(
     A few determiners tagged PRON are a matter of those words, and not of all that are labelled det.
     """
     sites, context, confirmed = dispute.sites, _without_the_outcome(dispute), dispute.confirmed_members
-    already_new = sites.cases(new_outcomes(dispute), context, dispute.source)
-    still_old = sites.cases(old_outcomes(dispute), context, dispute.target)
+    already_new = sites.cases(dispute.new_outcomes, context, dispute.source)
+    still_old = sites.cases(dispute.old_outcomes, context, dispute.target)
     undisputed = np.concatenate((already_new, still_old))
     disputed = sites.meet(context, np.concatenate((confirmed, dispute.witnesses))).sum()
     if len(undisputed) <= (1 - settings.purity) * min(disputed, len(confirmed)):

@@ -17,7 +17,7 @@ WORTH_NAMING = 3  # edits; the exception for a rarer word would cost a reader mo
 
 
 def without_exceptions(dispute: Dispute) -> Dispute:
-    choice, sites = dispute.comparison.choice, dispute.sites
+    choice, sites = dispute.choice, dispute.sites
     if choice.anchors != ("word",) or mostly_paired(dispute) or sites.corpus.blanked.any():
         return dispute
     if not choice.lexical or any(each.lists_words() for each in dispute.context):
@@ -43,7 +43,7 @@ def _without(dispute: Dispute, property: Property, values: tuple[str, ...]) -> D
 
 def _in_context(dispute: Dispute, group: int) -> Ints:
     """A group's sites, with any outcome, that meet those conditions which mean the same in both groups."""
-    shown_by = dispute.comparison.choice.shown_by
+    shown_by = dispute.choice.shown_by
     shared = [c for c in dispute.context if c.property not in shown_by and holds_in_target(c, dispute)]
     cases = dispute.sites.in_group(group)
     return cases[dispute.sites.meet(shared, cases)]
@@ -61,10 +61,10 @@ def _without_parts_of_tokens(dispute: Dispute) -> Dispute:
         for cases in (dispute.members, dispute.witnesses)
     )
     expected = ours.mean() * len(theirs)
-    if ours.mean() < SMALL_PART or expected < dispute.comparison.settings.min_expected or theirs.any():
+    if ours.mean() < SMALL_PART or expected < dispute.settings.min_expected or theirs.any():
         return dispute
     free_words = dispute.within(Condition("word.token_part", (BLANK,)))
-    if free_words.confirmed.sum() < dispute.comparison.settings.min_sites:
+    if free_words.confirmed.sum() < dispute.settings.min_sites:
         raise Rejected("the target's cases are free words, and these are parts of tokens")
     return free_words
 
@@ -74,8 +74,8 @@ def _without_unlike_parts(dispute: Dispute) -> Dispute:
 
     The form "wrote" is mostly singular, but not with a plural subject.
     """
-    sites, settings = dispute.sites, dispute.comparison.settings
-    for property in ("word.udeprel", *dispute.comparison.choice.source_properties(sites.corpus)):
+    sites, settings = dispute.sites, dispute.settings
+    for property in ("word.udeprel", *dispute.choice.source_properties(sites.corpus)):
         theirs = _in_context(dispute, TARGET)
         column = sites.column(property, theirs)
         size = len(column.values)
@@ -107,7 +107,7 @@ def _denied_forms(dispute: Dispute, forms: Ints) -> Bools:
 
 def _ambiguous_forms(dispute: Dispute) -> Bools:
     """For each form: in this context the target often gives it another value, as with a syncretic article."""
-    settings, theirs = dispute.comparison.settings, _in_context(dispute, TARGET)
+    settings, theirs = dispute.settings, _in_context(dispute, TARGET)
     assert isinstance(settings, RepairSettings)
     forms = dispute.sites.column("word.form", theirs).codes
     cases, agreeing = (
@@ -122,7 +122,7 @@ def _unshown_forms(dispute: Dispute, forms: Ints) -> Bools:
 
     Titles stand before nouns as compounds do, and yet the target may give them a label of their own.
     """
-    sites, avoided = dispute.sites, dispute.comparison.settings.avoided
+    sites, avoided = dispute.sites, dispute.settings.avoided
     ours, theirs = (_in_context(dispute, group) for group in (SOURCE, TARGET))
     here, there, shown = (
         _by_form(dispute, sites.column("word.form", cases).codes)

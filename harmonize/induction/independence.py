@@ -18,26 +18,28 @@ def standing_alone(dispute: Dispute, original: Sites) -> tuple[Dispute, Ints]:
 
     ``original`` has the same choice's sites before the earlier rules.
     """
-    choice, settings = dispute.comparison.choice, dispute.comparison.settings
-    own, shielded = _matches(dispute, original)
-    if len(shielded) >= max(settings.min_sites, (1 - settings.purity) * len(dispute.members)):
+    choice, settings = dispute.choice, dispute.settings
+    meant, shielded = _original_matches(dispute, original)
+    size = len(dispute.members)
+    are_many = len(shielded) >= max(settings.min_sites, (1 - settings.purity) * size)
+    if are_many:
+        # A list of words would shut out only the shielded words that this source happens to have.
         kinds = [name for name in choice.properties(original.corpus) if not name.endswith(LEXICAL)]
-        context = separating_context(original, own, shielded, choice.anchors[0], kinds, settings)
+        context = separating_context(original, meant, shielded, choice.anchors[0], kinds, settings)
         narrower = dispute.within(*context)
-        if len(narrower.members) >= settings.purity * len(dispute.members):
-            dispute, shielded = narrower, shielded[original.meet(context, shielded)]
+        if len(narrower.members) >= settings.purity * size:
+            dispute = narrower
+            shielded = original.within(context, shielded)
     return dispute, original.words[shielded]
 
 
-def _matches(dispute: Dispute, original: Sites) -> tuple[Ints, Ints]:
+def _original_matches(dispute: Dispute, original: Sites) -> tuple[Ints, Ints]:
     """The original sites that the rule would match: those that it is meant for, and the shielded ones."""
-    sites = dispute.sites
-    old = sites.outcomes.by_frequency(sites.outcomes.codes[dispute.members])
-    codes = [code for outcome in old if (code := original.outcomes.code(outcome)) >= 0]
-    cases = original.with_outcome(original.outcomes.marked(codes), SOURCE)
-    cases = cases[original.meet(dispute.context, cases)]
+    matches = original.cases(dispute.old_outcomes, dispute.context, SOURCE)
+    words = original.words[matches]
+
     # To do again what an earlier rule does is harmless.
-    done = sites.with_outcome(sites.outcomes.marked(dispute.verdicts.expected[dispute.confirmed]), SOURCE)
-    cases = cases[~np.isin(original.words[cases], sites.words[done])]
-    is_meant = np.isin(original.words[cases], sites.words[dispute.members])
-    return cases[is_meant], cases[~is_meant]
+    done = dispute.sites.with_outcome(dispute.is_new, SOURCE)
+    is_open = ~np.isin(words, dispute.sites.words[done])
+    is_meant = np.isin(words, dispute.words)
+    return matches[is_open & is_meant], matches[is_open & ~is_meant]

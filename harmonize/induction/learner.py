@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,50 +15,20 @@ from harmonize.comparison.disputes import Comparison
 from harmonize.comparison.sites import Sites
 from harmonize.comparison.twins import twin_words
 from harmonize.errors import HarmonizeError
+from harmonize.induction.learned import LearnedRule, example_of
 from harmonize.induction.ordering import in_order
 from harmonize.induction.proposals import SOURCE, TARGET, Proposal, Refusal
 from harmonize.induction.proposer import Proposer
 from harmonize.induction.settings import RepairSettings
 from harmonize.induction.target import Target
-from harmonize.rewriting.changes import Changes
 from harmonize.rewriting.engine import run_rules
-from harmonize.rewriting.examples import EXTRA, write_example
 from harmonize.rewriting.loader import build_rules
-from harmonize.rewriting.model import Rule, column_of
-from harmonize.treebank.arrays import Bools, Ints, distinct
+from harmonize.treebank.arrays import Bools, distinct
 from harmonize.treebank.table import Table
-from harmonize.treebank.ud_standard import get_key
 
 ALL_COLUMNS = (*COLUMNS, "token_feats", "token_misc", "empty_nodes", "comments", "file")
-EXAMPLE_WORDS = 5  # the shortest sentence that still shows a construction
 
-
-@dataclass(eq=False)
-class LearnedRule:
-    proposal: Proposal
-    target: Target
-    rule: Rule
-    changes: Changes
-    origin: Ints  # for each row of the table that it ran on, the source's row
-    example: dict[str, str]
-    extras: dict[str, Any] = field(default_factory=dict)  # keys that later steps add to the rule
-
-    @property
-    def body(self) -> dict[str, Any]:
-        return self.proposal.body | self.extras
-
-    def rows(self, cell: str = "") -> Ints:
-        """The source's rows that it changed: in a column, in a single feature, or anywhere."""
-        column, _, feature = cell.partition(".")
-        rows = [] if column else [self.changes.rows]
-        for name in ("form", "token") if column == "form" else (column,):
-            if cells := self.changes.cells.get(name):
-                old, new = (
-                    each.map(partial(get_key, key=feature)) if feature else each
-                    for each in (cells.old, cells.new)
-                )
-                rows.append(cells.rows[~old.equals(new)] if feature else cells.rows)
-        return distinct(self.origin[np.concatenate([np.zeros(0, np.int64), *rows])])
+Stage = Sequence[type[Choice[Any]]]  # one of `KINDS`
 
 
 class Learner:
@@ -73,34 +43,44 @@ class Learner:
 
     def learn(self, targets: Sequence[Target]) -> list[LearnedRule]:
         for stage in KINDS:
-            for target in (each for each in targets if each.concerns(stage)):
-                # What a lexical rule leaves is no fair sample of a kind of word, so its stage has one round.
-                original: dict[type, Sites] = {}
-                for _ in range(1 if stage[0].lexical else self.settings.rounds):
-                    if not self._round(stage, target, original):
-                        break
+            for target in targets:
+                if target.concerns(stage):
+                    self._learn_stage(stage, target)
         return self.rules
 
-    def _round(self, stage: Sequence[type[Choice[Any]]], target: Target, original: dict[type, Sites]) -> bool:
-        """Whether it gave a rule. A proposal that an earlier rule has overtaken waits for the next round.
+    def _learn_stage(self, stage: Stage, target: Target) -> None:
+        """Round after round, since a proposal that an earlier rule has overtaken waits for the next."""
+        # What a lexical rule leaves is no fair sample of a kind of word, so its stage has one round.
+        rounds = 1 if stage[0].lexical else self.settings.rounds
+        original: dict[type, Sites] = {}  # each choice's sites, as the first round found them
+        for _ in range(rounds):
+            known = len(self.rules)
+            proposer = self._proposer(stage, target, original)
+            self._try_all(proposer, target)
+            if len(self.rules) == known:
+                break
+            original = original or {type(each.choice): each.sites for each in proposer.comparisons}
 
-        The first round fills ``original`` with each choice's sites.
-        """
-        corpus, origin = Corpus([self.table, target.table]), self.origin
+    def _proposer(self, stage: Stage, target: Target, original: dict[type, Sites]) -> Proposer:
+        """It compares the source, as the rules so far have left it, with the target."""
+        corpus = Corpus([self.table, target.table])
         twins = twin_words(corpus, SOURCE, TARGET)
-        stage = [kind for kind in stage if not kind.needs_twins or (twins != NO_WORD).any()]
-        choices = [choice for kind in stage for choice in kind.all_in(corpus) if target.decides(choice)]
+        shares_sentences = (twins != NO_WORD).any()
+        kinds = [kind for kind in stage if shares_sentences or not kind.needs_twins]
+        choices = [choice for kind in kinds for choice in kind.all_in(corpus) if target.decides(choice)]
         comparisons = [Comparison(choice, corpus, self.settings) for choice in choices]
-        retagged = np.append(self._rewritten["upos"][origin], np.zeros(len(target.table), bool))
-        proposer = Proposer(comparisons, twins, retagged, original.copy(), partial(target.say, origin=origin))
-        original |= {} if original else {type(each.choice): each.sites for each in comparisons}
-        proposals = list(proposer.proposals())
-        known = len(self.rules)
-        for proposal in in_order(proposals):
-            proposal.words, proposal.shielded = origin[proposal.words], origin[proposal.shielded]
+
+        retagged = np.zeros(len(corpus), bool)
+        retagged[: len(self.table)] = self._rewritten["upos"][self.origin]
+        return Proposer(comparisons, twins, retagged, original, say=partial(target.say, origin=self.origin))
+
+    def _try_all(self, proposer: Proposer, target: Target) -> None:
+        origin = self.origin  # of the rows that the proposer saw. A rule that splits words renumbers them
+        for proposal in in_order(list(proposer.proposals())):
+            proposal.words = origin[proposal.words]
+            proposal.shielded = origin[proposal.shielded]
             self._try(proposal, target)
-        self.refusals += [Refusal(each.column, origin[each.words], each.reason) for each in proposer.refusals]
-        return len(self.rules) > known
+        self.refusals += [replace(each, words=origin[each.words]) for each in proposer.refusals]
 
     def _try(self, proposal: Proposal, target: Target) -> None:
         """Run the rule on the engine, and keep it if its edits are those that were judged."""
@@ -113,7 +93,7 @@ class Learner:
         changes = result.changes[0]
         if not len(changes.rows):
             return
-        example = _example(rule, self.table, result.table, changes)
+        example = example_of(rule, changes, self.table, result.table)
         learned = LearnedRule(proposal, target, rule, changes, self.origin, example)
         if not self._is_as_judged(learned):
             return
@@ -123,19 +103,23 @@ class Learner:
         self.rules.append(learned)
         self._rewritten[_decision(proposal)][proposal.words] = True
         self._rewritten["upos"][learned.rows("upos")] = True  # a rule of another choice may retag too
-        self.table, self.origin = result.table.keep(ALL_COLUMNS), self.origin[result.table.origin]
+        self.table = result.table.keep(ALL_COLUMNS)
+        self.origin = self.origin[result.table.origin]
 
     def _is_as_judged(self, learned: LearnedRule) -> bool:
         """Earlier rules of the round can take a proposal's words away, or hand it unjudged ones."""
-        proposal, limit = learned.proposal, 1 - self.settings.stray
+        proposal = learned.proposal
         if proposal.choice.kind == "tokenisation":
             return True
         changed = learned.rows(proposal.choice.cell)
-        judged = np.isin(changed, proposal.words)
-        # A reversal moves other words too, and a table is meant to reach all the forms that it lists.
-        may_go_beyond = proposal.choice.kind == "direction" or proposal.is_table
-        enough = judged.sum() >= limit * len(distinct(proposal.words)) or (proposal.is_table and judged.any())
-        return bool(enough and (may_go_beyond or judged.mean() >= limit))
+        was_judged = np.isin(changed, proposal.words)
+        if proposal.is_table:  # it is meant to reach all the forms that it lists
+            return bool(was_judged.any())
+
+        enough = 1 - self.settings.avoided
+        reaches_its_words = was_judged.sum() >= enough * len(distinct(proposal.words))
+        moves_other_words = proposal.choice.kind == "direction"
+        return bool(reaches_its_words and (moves_other_words or was_judged.mean() >= enough))
 
     def _rewrites_earlier_edits(self, learned: LearnedRule) -> bool:
         """If two rules decide the same words in turn, one is wrong, and the first had more support."""
@@ -148,15 +132,3 @@ class Learner:
 
 def _decision(proposal: Proposal) -> str:
     return getattr(proposal.choice, "field", proposal.choice.kind)
-
-
-def _example(rule: Rule, before: Table, after: Table, changes: Changes) -> dict[str, str]:
-    sentences = distinct(before.sentence[changes.rows])
-    shortest = sentences[[abs(before.lengths[sentences] - EXAMPLE_WORDS).argmin()]]
-    columns = {column_of(read.field) for read in rule.reads} | rule.writes
-    columns |= {"misc"} if rule.split or rule.merge or rule.add_token or "token" in columns else set()
-    extra = tuple(name for name in EXTRA if name in columns)
-    return {
-        "before": write_example(before.take(shortest), extra),
-        "after": write_example(after.take(shortest), extra),
-    }

@@ -2,71 +2,90 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from harmonize.induction.proposals import Proposal
 
+_LONGEST_NAME = 4  # words; the name of a joined rule grows no further
+
 
 def in_order(proposals: Sequence[Proposal]) -> list[Proposal]:
     """The largest first and tables last, but a rule that tests a feature before those that change it."""
-    waiting = sorted(proposals, key=lambda each: (each.is_table, -len(each.words) * len(each.choice.anchors)))
-    waiting = _with_twins_joined(waiting)
-    disturbs = {each: [other for other in waiting if _disturbs(each, other)] for each in waiting}
+    waiting = _with_same_words_joined(sorted(proposals, key=_rank))
+    disturbed_by = {writer: {each for each in waiting if _disturbs(writer, each)} for writer in waiting}
     ordered = []
     while waiting:
-        first = next((each for each in waiting if not set(disturbs[each]) & set(waiting)), waiting[0])
+        harmless = (each for each in waiting if disturbed_by[each].isdisjoint(waiting))
+        first = next(harmless, waiting[0])  # they may disturb each other in a circle
         waiting.remove(first)
         ordered.append(first)
     return ordered
 
 
-def _features_set(proposal: Proposal) -> set[str]:
-    body = proposal.body
-    fields = (
-        [name.partition(".")[2] for name in body["map"]["to"]]
-        if "map" in body
-        else body.get("set", {}).get("word", ())
-    )
-    return set(fields) if proposal.choice.kind == "feature" else set()
+def _rank(proposal: Proposal) -> tuple[bool, int]:
+    words_at_stake = len(proposal.words) * len(proposal.choice.anchors)
+    return proposal.is_table, -words_at_stake
+
+
+def _features_written(proposal: Proposal) -> set[str]:
+    """As fields, such as "feats.Number"."""
+    if proposal.choice.kind != "feature":
+        return set()
+    if "map" in proposal.body:
+        return {name.removeprefix("word.") for name in proposal.body["map"]["to"]}
+    return set(proposal.body["set"]["word"])
+
+
+def _fields_tested(proposal: Proposal) -> set[str]:
+    """Those of the word itself."""
+    clauses = [proposal.body["match"], *proposal.body.get("without", ())]
+    return {field for clause in clauses for field in clause.get("word", ())}
 
 
 def _disturbs(writer: Proposal, reader: Proposal) -> bool:
     """Whether one proposal changes a feature that another tests in the same words."""
-    clauses = [reader.body["match"], *reader.body.get("without", ())]
-    tested = {field for clause in clauses for field in clause.get("word", ())} - _features_set(reader)
-    return bool(_features_set(writer) & tested) and bool(np.isin(reader.words, writer.words).any())
+    relied_on = _fields_tested(reader) - _features_written(reader)
+    if relied_on.isdisjoint(_features_written(writer)):
+        return False
+    return bool(np.isin(reader.words, writer.words).any())
 
 
-def _with_twins_joined(proposals: Sequence[Proposal]) -> list[Proposal]:
+def _with_same_words_joined(proposals: Sequence[Proposal]) -> list[Proposal]:
     """Features that change in the very same words, as Person and Number often do, make one rule."""
     joined: list[Proposal] = []
     for proposal in proposals:
-        for place, other in enumerate(joined):
-            if _are_twins(proposal, other):
-                joined[place] = _joined(other, proposal)
+        for place, earlier in enumerate(joined):
+            if _can_join(earlier, proposal):
+                joined[place] = _joined(earlier, proposal)
                 break
         else:
             joined.append(proposal)
     return joined
 
 
-def _are_twins(a: Proposal, b: Proposal) -> bool:
-    if a.is_table or b.is_table or not a.choice.kind == b.choice.kind == "feature":
+def _can_join(first: Proposal, second: Proposal) -> bool:
+    if any(each.is_table or each.choice.kind != "feature" for each in (first, second)):
         return False
-    return np.array_equal(a.words, b.words) and not _features_set(a) & _features_set(b)
+    are_other_features = _features_written(first).isdisjoint(_features_written(second))
+    return are_other_features and np.array_equal(first.words, second.words)
 
 
 def _joined(first: Proposal, second: Proposal) -> Proposal:
     """The first one's pattern, which now asks for the second one's old values too."""
-    tests: dict[str, Any] = {field: second.body["match"]["word"][field] for field in _features_set(second)}
-    match = first.body["match"] | {"word": first.body["match"]["word"] | tests}
-    values = first.body["set"]["word"] | second.body["set"]["word"]
-    (action, _, where), more = first.description.partition(": "), second.description.partition(": ")[0]
-    return replace(
-        first,
-        name=f"{first.name} {second.name.partition(' ')[2]}" if len(first.name.split()) < 4 else first.name,
-        description=f"{action}, {more[:1].lower()}{more[1:]}: {where}",
-        body=first.body | {"match": match, "set": {"word": values}},
-    )
+    second_tests = second.body["match"]["word"]
+    old_values = {field: second_tests[field] for field in _features_written(second)}
+    match = first.body["match"]
+    match = match | {"word": match["word"] | old_values}
+    new_values = first.body["set"]["word"] | second.body["set"]["word"]
+    body = first.body | {"match": match, "set": {"word": new_values}}
+
+    # A name reads "VERB WHAT", and a description "Action: context".
+    name = first.name
+    if len(name.split()) < _LONGEST_NAME:
+        _, _, what = second.name.partition(" ")
+        name = f"{name} {what}"
+    action, _, context = first.description.partition(": ")
+    second_action, _, _ = second.description.partition(": ")
+    second_action = second_action[:1].lower() + second_action[1:]
+    return replace(first, name=name, description=f"{action}, {second_action}: {context}", body=body)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from harmonize.comparison.choice import Choice
+from harmonize.comparison.sites import Sites
 from harmonize.treebank.arrays import Ints
 
 SOURCE, TARGET = 0, 1  # the groups of the learner's corpus
@@ -32,3 +33,8 @@ class Refusal:
     column: str
     words: Ints
     reason: str
+
+
+def rows_in_target(sites: Sites, witnesses: Ints) -> Ints:
+    """Some of the target's sites, as rows of the target's own table."""
+    return sites.words[witnesses] - sites.corpus.bounds[TARGET]

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from harmonize.comparison.choice import Cases, Choice, LexicalChoice, Replace
+from harmonize.comparison.choice import Choice, LexicalChoice, Replace
 from harmonize.comparison.controls import Rejected, controlled, could_be_significant, evidence, mostly_paired
 from harmonize.comparison.corpus import ABSENT
 from harmonize.comparison.disputes import Comparison, Dispute
 from harmonize.comparison.likeness import Verdicts
 from harmonize.comparison.patterns import PatternDraft
-from harmonize.comparison.sites import Sites
+from harmonize.comparison.sites import Context, Sites
 from harmonize.comparison.twins import with_twins
 from harmonize.induction.completion import complete
 from harmonize.induction.exceptions import without_exceptions
 from harmonize.induction.independence import standing_alone
-from harmonize.induction.proposals import SOURCE, TARGET, Proposal, Refusal
+from harmonize.induction.proposals import SOURCE, TARGET, Proposal, Refusal, rows_in_target
 from harmonize.induction.purity import pure_enough
 from harmonize.induction.simplifying import simplified
 from harmonize.induction.tables import table_proposals
@@ -25,107 +25,144 @@ from harmonize.treebank.arrays import Bools, Ints
 from harmonize.treebank.ud_standard import BLANK
 
 IN_SCOPE = 0.25  # of a rule's words; it may reach further than the finding that was voted on
+_SAY_NOTHING = (BLANK, ABSENT, "yes", "no")  # as values in a rule's name
 
 
 @dataclass
 class Proposer:
     comparisons: Sequence[Comparison]
-    twins: Ints
+    twins: Ints  # for each word, the row of its twin
     retagged: Bools  # for each word: an earlier rule changed its tag
     original: Mapping[type, Sites]  # by class of choice: its sites before this stage's first rules, if any
     say: Callable[[Choice[Any]], tuple[Bools, Bools]]  # `Target.say` for each of the source's words
     refusals: list[Refusal] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.verdicts = {
-            each: with_twins(
-                each.like_cases.verdicts(SOURCE, TARGET), each.sites, each.choice.anchors, self.twins, TARGET
-            )
-            for each in self.comparisons
-        }
+        self.verdicts: dict[Comparison, Verdicts] = {}
+        for comparison in self.comparisons:
+            by_like_cases = comparison.like_cases.verdicts(SOURCE, TARGET)
+            sites, anchors = comparison.sites, comparison.choice.anchors
+            self.verdicts[comparison] = with_twins(by_like_cases, sites, anchors, self.twins, TARGET)
 
     def proposals(self) -> Iterator[Proposal]:
-        for comparison, verdicts in self.verdicts.items():
-            sites = comparison.sites
-            covered, trusted = np.zeros(len(sites), bool), self.retagged.copy()
-            # The source's sites come first, so their numbers index these two.
-            in_scope, barred = (each[sites.words[verdicts.sites]] for each in self.say(comparison.choice))
-            for dispute in self._disputes(comparison, verdicts, covered, in_scope):
-                if min(in_scope[dispute.members].mean(), 1 / 2 - barred[dispute.members].mean()) < IN_SCOPE:
-                    continue
-                if _is_a_word_list(dispute):
-                    trusted[sites.words[dispute.members]] = True
-                elif proposal := self._from_context(dispute):
-                    covered[dispute.members] = True
-                    yield proposal
-            if isinstance(comparison.choice, LexicalChoice):
-                covered[verdicts.sites[~in_scope]] = True
-                yield from table_proposals(comparison, comparison.choice, verdicts, covered, trusted)
+        for comparison in self.comparisons:
+            yield from self._proposals_of(comparison)
 
-    def _disputes(
-        self, comparison: Comparison, verdicts: Verdicts, covered: Bools, in_scope: Bools
-    ) -> Iterator[Dispute]:
+    def _proposals_of(self, comparison: Comparison) -> Iterator[Proposal]:
+        """General rules first, and then tables for the words that those leave."""
+        choice, sites = comparison.choice, comparison.sites
+        verdicts = self.verdicts[comparison]
+        covered = np.zeros(len(sites), bool)  # for each site: a general rule changes it
+        trusted = self.retagged.copy()  # for each word: a table may list it without a test against chance
+
+        # These two run over the source's sites. Those come first, so a site's number is its place.
+        words = sites.words[verdicts.sites]
+        in_scope, barred = (each[words] for each in self.say(choice))
+
+        for dispute in self._disputes(comparison, covered, in_scope):
+            is_asked_for = in_scope[dispute.members].mean() >= IN_SCOPE
+            is_allowed = barred[dispute.members].mean() <= IN_SCOPE
+            if not (is_asked_for and is_allowed):
+                continue
+            if _is_a_word_list(dispute):
+                trusted[dispute.words] = True
+            elif proposal := self._from_context(dispute):
+                covered[dispute.members] = True
+                yield proposal
+
+        if isinstance(choice, LexicalChoice):
+            is_open = in_scope & ~covered[verdicts.sites]
+            yield from table_proposals(comparison, choice, verdicts, is_open, trusted)
+
+    def _disputes(self, comparison: Comparison, covered: Bools, in_scope: Bools) -> Iterator[Dispute]:
         """Those that pass the controls. Sites that are ``covered`` by one are left out of the next."""
-        choice, corpus, sites = comparison.choice, comparison.corpus, comparison.sites
-        properties = [*choice.properties(corpus), *choice.source_properties(corpus)]
-        for change, size in comparison.changes(verdicts.take(in_scope)).most_common():
+        verdicts = self.verdicts[comparison]
+        changes = comparison.changes(verdicts.take(in_scope))
+        for change, size in changes.most_common():
             if size < comparison.settings.min_sites:
                 break
             whole = comparison.dispute(change, verdicts, SOURCE, TARGET)
-            whole = whole.take(~(covered[whole.members] & whole.confirmed))
-            if not could_be_significant(whole):
+            is_done = covered[whole.members] & whole.confirmed
+            whole = whole.take(~is_done)
+            if could_be_significant(whole):
+                yield from self._parts_fit_for_rules(whole)
+
+    def _parts_fit_for_rules(self, whole: Dispute) -> Iterator[Dispute]:
+        choice, corpus = whole.choice, whole.sites.corpus
+        properties = [*choice.properties(corpus), *choice.source_properties(corpus)]
+        for part in whole.pure_parts(properties):
+            if choice.needs_twins and not mostly_paired(part):
                 continue
-            for part in whole.pure_parts(properties):
-                if choice.needs_twins and not mostly_paired(part):
-                    continue
-                try:
-                    yield pure_enough(without_exceptions(simplified(controlled(part), whole)))
-                except Rejected as rejection:
-                    self.refusals.append(Refusal(choice.column, sites.words[part.members], str(rejection)))
+            try:
+                dispute = controlled(part)
+                dispute = simplified(dispute, whole)
+                dispute = without_exceptions(dispute)
+                yield pure_enough(dispute)
+            except Rejected as rejection:
+                self._refuse(part, str(rejection))
 
     def _from_context(self, dispute: Dispute) -> Proposal | None:
-        sites, choice = dispute.sites, dispute.comparison.choice
+        choice = dispute.choice
         shielded = np.zeros(0, int)
         if original := self.original.get(type(choice)):
             dispute, shielded = standing_alone(dispute, original)
-        pattern, words = PatternDraft(), sites.words[dispute.members]
-        repair = choice.repair(pattern, dispute.change, Cases(sites, dispute.members, dispute.witnesses))
+
+        pattern = PatternDraft()
+        repair = choice.repair(pattern, dispute.change, dispute.cases)
         if repair is None:
-            self.refusals.append(
-                Refusal(choice.column, words, "no single edit gives the target's annotation")
-            )
+            self._refuse(dispute, "no single edit gives the target's annotation")
             return None
         for condition in dispute.context:
             pattern.require(condition)
         repair = complete(repair, dispute, self.verdicts)
-        where = choice.describe_context(dispute.context, sites.outcome_of(dispute.members[0]))
-        positive = (each for each in dispute.context if not each.negated)
+
+        sites = dispute.sites
         return Proposal(
             choice,
-            repair.name,
-            [each.values[0] for each in positive if each.values[0] not in (BLANK, ABSENT, "yes", "no")],
-            f"{repair.action}: {where if dispute.context or where != 'words' else 'everywhere'}.",
-            pattern.data() | repair.edit,
-            words,
-            sites.words[dispute.witnesses] - sites.corpus.bounds[TARGET],
-            {
-                "matches": len(words),
-                "confirmed": int(dispute.confirmed.sum()),
-                "contradicted": int(dispute.denied.sum()),
-                "target_cases": len(dispute.witnesses),
-                "g": round(evidence(dispute)),
-            },
+            name=repair.name,
+            details=_details(dispute.context),
+            description=f"{repair.action}: {_where(dispute)}.",
+            body=pattern.data() | repair.edit,
+            words=dispute.words,
+            witnesses=rows_in_target(sites, dispute.witnesses),
+            evidence=_counts(dispute),
             shielded=shielded,
         )
+
+    def _refuse(self, dispute: Dispute, reason: str) -> None:
+        self.refusals.append(Refusal(dispute.choice.column, dispute.words, reason))
+
+
+def _details(context: Context) -> list[str]:
+    """The first value of each condition that asks for something."""
+    first_values = (each.values[0] for each in context if not each.negated)
+    return [value for value in first_values if value not in _SAY_NOTHING]
+
+
+def _where(dispute: Dispute) -> str:
+    outcome = dispute.sites.outcome_of(dispute.members[0])
+    where = dispute.choice.describe_context(dispute.context, outcome)
+    return "everywhere" if where == "words" and not dispute.context else where
+
+
+def _counts(dispute: Dispute) -> dict[str, int]:
+    return {
+        "matches": len(dispute.members),
+        "confirmed": len(dispute.confirmed_members),
+        "contradicted": int(dispute.denied.sum()),
+        "target_cases": len(dispute.witnesses),
+        "g": round(evidence(dispute)),
+    }
 
 
 def _is_a_word_list(dispute: Dispute) -> bool:
     """Whether a lexical dispute says nothing more general than which words it concerns."""
-    choice = dispute.comparison.choice
-    if choice.kind == "lemma" and isinstance(dispute.change, Replace):
-        return True  # it names the lemma itself
-    conditions = [each for each in dispute.context if each.property != "word.upos"]
-    lists = [each for each in conditions if each.property in ("word.form", "word.lemma")]
-    others = [each for each in conditions if each not in lists and each.property not in choice.shown_by]
-    names_words = any(not each.negated for each in lists)
-    return choice.lexical and names_words and (choice.kind == "lemma" or not others)
+    choice = dispute.choice
+    if not choice.lexical:
+        return False
+    own_word = ("word.form", "word.lemma")
+    names_words = any(each.property in own_word and not each.negated for each in dispute.context)
+    if choice.kind == "lemma":
+        return names_words or isinstance(dispute.change, Replace)  # that change names the lemma itself
+    about_the_word = {*own_word, "word.upos", *choice.shown_by}
+    return names_words and all(each.property in about_the_word for each in dispute.context)

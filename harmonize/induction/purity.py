@@ -14,9 +14,9 @@ from harmonize.treebank.ud_standard import BLANK
 
 def pure_enough(dispute: Dispute) -> Dispute:
     """The dispute itself. Raises `Rejected` if too many of its edits are likely to be wrong."""
-    settings = dispute.comparison.settings
+    settings = dispute.settings
     assert isinstance(settings, RepairSettings)
-    if dispute.comparison.choice.lexical:
+    if dispute.choice.lexical:
         if not mostly_paired(dispute) and _is_a_guess(dispute, settings):
             raise Rejected("the value would be a guess for most of the words")
         return dispute
@@ -25,7 +25,7 @@ def pure_enough(dispute: Dispute) -> Dispute:
         raise Rejected("the target annotates many of the like cases in another way")
     if mostly_paired(dispute):
         return dispute
-    if dispute.comparison.choice.anchors[1:] and evidence(dispute) < settings.reversal_evidence:
+    if dispute.choice.anchors[1:] and evidence(dispute) < settings.reversal_evidence:
         raise Rejected("there are too few like cases to risk turning a tree round")
     old = dispute.sites.outcomes.codes[dispute.members]
     if min(_shares_in_target(dispute, old), default=0) > settings.avoided:

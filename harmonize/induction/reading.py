@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,20 +28,29 @@ class Text:
     @classmethod
     def of_treebank(cls, treebank: Treebank, name: str, *, without_test: bool = False) -> "Text":
         """The test file is left out on request, unless it is all there is."""
-        files = [
-            file
-            for file in treebank.files
-            if not (without_test and isinstance(file, Path) and split_of(file) == "test")
-        ]
+        files = list(treebank.files)
+        if without_test:
+            files = [file for file in files if not is_test_file(file)] or files
 
         def pieces() -> Iterator[Table]:
-            return (table for file in files or treebank.files for _, table in read_chunks(file))
+            return (table for file in files for _, table in read_chunks(file))
 
         return cls(name, pieces)
 
     @classmethod
     def of_table(cls, table: Table, name: str) -> "Text":
         return cls(name, lambda: [table])
+
+
+class _Survey(NamedTuple):
+    """Both arrays run over a text's sentences."""
+
+    checksums: Ints
+    lengths: Ints  # in words; 0 for a sentence that is no tree
+
+
+def is_test_file(file: Path | bytes) -> bool:
+    return isinstance(file, Path) and split_of(file) == "test"
 
 
 def samples(texts: Sequence[Text], words: int) -> list[Table]:
@@ -50,38 +60,50 @@ def samples(texts: Sequence[Text], words: int) -> list[Table]:
     whether it stays, so the texts keep the same ones of those that they share.
     """
     surveys = [_survey(text) for text in texts]
-    source = surveys[0][0]
-    others = np.concatenate([source[:0], *(checksums for checksums, _ in surveys[1:])])
+    in_first = surveys[0].checksums
+    in_others = np.concatenate([in_first[:0], *(survey.checksums for survey in surveys[1:])])
     tables = []
-    for number, (text, (checksums, lengths)) in enumerate(zip(texts, surveys, strict=True)):
-        if not lengths.any():
+    for number, (text, survey) in enumerate(zip(texts, surveys, strict=True)):
+        if not survey.lengths.any():
             raise HarmonizeError(f"{text.name} has no parsed sentence to learn from")
-        chosen = _thinned(checksums, lengths, np.isin(checksums, source if number else others), words)
-        parts, start = [], 0
-        for piece in text.pieces():
-            own = chosen[start : start + piece.sentences].nonzero()[0]
-            parts += [piece.take(own).keep(ALL_COLUMNS)] if len(own) else []
-            start += piece.sentences
-        tables.append(concat(parts).keep(ALL_COLUMNS))
+        is_shared = np.isin(survey.checksums, in_others if number == 0 else in_first)
+        tables.append(_read_chosen(text, _choose(survey, is_shared, words)))
     return tables
 
 
-def _survey(text: Text) -> tuple[Ints, Ints]:
-    """For each sentence: its checksum, and its number of words, or 0 if it is no tree."""
-    checksums, lengths = [], []
+def _survey(text: Text) -> _Survey:
+    checksums: list[int] = []
+    lengths = [np.zeros(0, np.int64)]
     for piece in text.pieces():
         checksums += [zlib.crc32(identity.encode()) for identity in sentence_identities(piece)]
         lengths.append(piece.lengths * piece.trees())
-    return np.array(checksums, np.int64), np.concatenate([np.zeros(0, np.int64), *lengths])
+    return _Survey(np.array(checksums, np.int64), np.concatenate(lengths))
 
 
-def _thinned(checksums: Ints, lengths: Ints, shared: Bools, words: int) -> Bools:
-    if lengths.sum() <= words:
-        return lengths > 0
-    chosen = np.zeros(len(lengths), bool)
-    for part in (shared, ~shared):
-        sentences = (part & (lengths > 0)).nonzero()[0]
-        sentences = sentences[checksums[sentences].argsort(kind="stable")]
-        chosen[sentences[lengths[sentences].cumsum() <= words]] = True
-        words = max(words - int(lengths[chosen].sum()), words // 4)  # the rest still shows the usual text
-    return chosen
+def _choose(survey: _Survey, is_shared: Bools, words: int) -> Bools:
+    """For each sentence, whether it stays."""
+    is_tree = survey.lengths > 0
+    if survey.lengths.sum() <= words:
+        return is_tree
+
+    def lowest_checksums(among: Bools, room: int) -> Ints:
+        sentences = (among & is_tree).nonzero()[0]
+        sentences = sentences[survey.checksums[sentences].argsort(kind="stable")]
+        return sentences[survey.lengths[sentences].cumsum() <= room]
+
+    shared = lowest_checksums(is_shared, words)
+    room_left = words - int(survey.lengths[shared].sum())
+    others = lowest_checksums(~is_shared, max(room_left, words // 4))  # some always show the usual text
+    is_chosen = np.zeros(len(is_tree), bool)
+    is_chosen[shared] = is_chosen[others] = True
+    return is_chosen
+
+
+def _read_chosen(text: Text, is_chosen: Bools) -> Table:
+    parts, start = [], 0
+    for piece in text.pieces():
+        sentences = is_chosen[start : start + piece.sentences].nonzero()[0]
+        if len(sentences):
+            parts.append(piece.take(sentences).keep(ALL_COLUMNS))
+        start += piece.sentences
+    return concat(parts).keep(ALL_COLUMNS)

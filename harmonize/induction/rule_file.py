@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from harmonize.induction.learner import LearnedRule
+from harmonize.induction.learned import LearnedRule
 from harmonize.results import Row
 from harmonize.rewriting.examples import EXTRA, write_example
 from harmonize.rewriting.model import column_of

@@ -11,16 +11,12 @@ class RepairSettings(Settings):
     """Of one stage. A rule often uncovers another; after this many rounds only crumbs are left."""
     passes: int = 3
     """Over all the stages, where treebanks vote. A later stage's repair can uncover an earlier one's."""
-    stray: float = 0.2
-    """The share of a rule's edits that may differ from the sites that were judged."""
     uniform: float = 0.85
     """The target treats some words alike if it gives this share of their like cases one outcome."""
     divided_evidence: float = 150
     """The least G statistic where it does not. Its mix of constructions may then be another than ours."""
     reversal_evidence: float = 38
     """The same for reversing an arc, which moves dependents too. Wrong reversals had up to 37."""
-    invalid: float = 0.5
-    """A rule is dropped if more of its matches than this would break validity: it is half a repair."""
     max_rules: int | None = None
     """The user's limit on the number of rules."""
     only_valid: bool = False

@@ -10,11 +10,11 @@ from harmonize.induction.accounts import Disagreement
 from harmonize.induction.consensus import Consensus
 from harmonize.induction.decisions import keep_decisions
 from harmonize.induction.learner import Learner
-from harmonize.induction.reading import Text, samples
+from harmonize.induction.reading import Text, is_test_file, samples
 from harmonize.induction.settings import RepairSettings
 from harmonize.induction.suggestion import Suggestion, finish
 from harmonize.induction.target import Target
-from harmonize.treebank.naming import UNKNOWN, Treebank, find_treebanks, one_treebank
+from harmonize.treebank.naming import UNKNOWN, find_treebanks, one_treebank
 from harmonize.treebank.sources import Source
 from harmonize.treebank.table import Table
 from harmonize.yamledit import Stored
@@ -52,7 +52,8 @@ def suggest(
         consensus.learn([ours.name])
         result = consensus.suggestion(ours, jobs=jobs)
     else:
-        whole_target = Text.of_treebank(treebanks[1], names[1])
+        has_left_out = not use_test and any(map(is_test_file, treebanks[1].files))
+        whole_target = Text.of_treebank(treebanks[1], names[1]) if has_left_out else theirs[0]
         result = _suggest(ours, theirs[0], whole_target, language, settings, jobs)
     if earlier is None:
         return result
@@ -76,12 +77,12 @@ def _suggest(
     source: Text, target: Text, whole_target: Text, language: str, settings: RepairSettings, jobs: int
 ) -> Suggestion:
     """Rules are learned from ``target``. The findings that they answer for are those of ``whole_target``."""
-    ours, theirs, all_theirs = samples([source, target, whole_target], settings.sample_words)
+    texts = [source, target] if whole_target is target else [source, target, whole_target]
+    tables = samples(texts, settings.sample_words)
+    ours, theirs, all_theirs = tables[0], tables[1], tables[-1]
     learner = Learner(ours, settings)
     learner.learn([Target(target.name, theirs)])
-    pair = Language(
-        language, [Treebank(text.name, language, ()) for text in (source, target)], [ours, all_theirs]
-    )
+    pair = Language.of_tables(language, {source.name: ours, target.name: all_theirs})
     drafts = find_drafts(pair, ReportSettings())
     disagreements = [
         Disagreement.of(finding, draft, 0)

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from harmonize.induction.accounts import Disagreement, account_for, main_finding
-from harmonize.induction.learner import LearnedRule, Learner
+from harmonize.induction.learned import LearnedRule, built
+from harmonize.induction.learner import Learner
 from harmonize.induction.offers import Offer, marks_of
 from harmonize.induction.proposals import Refusal
 from harmonize.induction.reading import Text
@@ -55,31 +55,44 @@ def finish(
     jobs: int = 1,
 ) -> Suggestion:
     """``seen`` has, by treebank, the sentences that the rules were learned from."""
-    settings, language = learner.settings, validator_code([learner.source, *seen.values()])
+    settings = learner.settings
+    language = validator_code([learner.source, *seen.values()])
+    head = {"version": FORMAT_VERSION, "description": description, "keep_valid": True}
+    if language != UNIVERSAL:
+        head["language"] = language
+
+    # Choose the rules, and count the words that each changes in the whole source, just as `convert` will.
     rules, too_many = _largest(learner.rules, settings.max_rules)
     rules, invalid = make_valid(learner.source, rules, language, settings)
-    head = {"version": FORMAT_VERSION, "description": description, "keep_valid": True}
-    head |= {} if language == UNIVERSAL else {"language": language}
-    counts, source_words = _count(source, head, rules, jobs)
-    rules = [rule for rule in rules if counts[rule]]
+    counts, source_size = count_words(source, built(rules, head), jobs)
+    words_changed = {rule: count for rule, count in zip(rules, counts, strict=True) if count}
+    rules = list(words_changed)
+    is_sampled = source_size > settings.sample_words
 
+    # Tie them to the findings.
     refusals = [*learner.refusals, *too_many, *invalid]
     accounts = [account_for(each, rules, refusals) for each in disagreements]
     data = rule_data(rules, [main_finding(rule, accounts) for rule in rules])
-    is_sampled = source_words > settings.sample_words
-    for entry, rule in zip(data, rules, strict=True):
-        entry["evidence"] = evidence(rule, counts[rule], sampled=is_sampled)
-    names = {rule: entry["name"] for rule, entry in zip(rules, data, strict=True)}
-    findings = [account.row(names) for account in accounts]
-    for row in findings if is_sampled else ():
-        row |= {key: f"{row[key]} (counted in a sample)" for key in ("summary", "reason") if row[key]}
-    record = [Seen.of(table, name).to_data() for name, table in seen.items()]
-    built = build_rules({"rules": data}).rules
-    offers = _offers(learner.source, rules, built, counts)
-    text = rule_file_text(head | {"rules": data, "offered": offers, "learned_from": record})
-    summary = [summary_row(rule, counts[each]) for each, rule in zip(rules, built, strict=True)]
-    shared = int(occurs_in(learner.source, seen.values()).sum())
-    return Suggestion(seal(text + left_alone(findings)), summary, findings, shared, asdict(settings))
+    names = {}
+    for rule, entry in zip(rules, data, strict=True):
+        entry["evidence"] = evidence(rule, words_changed[rule], sampled=is_sampled)
+        names[rule] = entry["name"]
+    findings = [account.row(names, sampled=is_sampled) for account in accounts]
+
+    # Write the file.
+    written = dict(zip(rules, build_rules({"rules": data}).rules, strict=True))
+    body = {
+        "rules": data,
+        "offered": _offers(learner.source, written, words_changed),
+        "learned_from": [Seen.of(table, name).to_data() for name, table in seen.items()],
+    }
+    return Suggestion(
+        yaml=seal(rule_file_text(head | body) + left_alone(findings)),
+        summary=[summary_row(written[rule], words_changed[rule]) for rule in rules],
+        findings=findings,
+        shared_sentences=int(occurs_in(learner.source, seen.values()).sum()),
+        settings=asdict(settings),
+    )
 
 
 def validator_code(tables: Sequence[Table]) -> str:
@@ -92,23 +105,12 @@ def _largest(rules: Sequence[LearnedRule], most: int | None) -> tuple[list[Learn
     by_size = sorted(rules, key=lambda rule: -len(rule.rows()))
     dropped = [] if most is None else by_size[most:]
     reason = "its rule is not among the largest that were asked for"
-    return [rule for rule in rules if rule not in dropped], [
-        Refusal(rule.proposal.choice.column, rule.rows(), reason) for rule in dropped
-    ]
-
-
-def _count(
-    source: Text, head: dict[str, Any], rules: Sequence[LearnedRule], jobs: int
-) -> tuple[dict[LearnedRule, int], int]:
-    """The words that each rule changes in the whole source, just as `convert` will; and the source's size."""
-    built = build_rules(
-        head | {"rules": [{"name": str(number)} | rule.body for number, rule in enumerate(rules)]}
-    ).rules
-    words, size = count_words(source, built, jobs)
-    return dict(zip(rules, words, strict=True)), size
+    kept = [rule for rule in rules if rule not in dropped]
+    return kept, [rule.refusal(reason) for rule in dropped]
 
 
 def count_words(source: Text, rules: Sequence[Rule], jobs: int) -> tuple[list[int], int]:
+    """How many words of the whole source each rule changes; and how many it has."""
     words, size = np.zeros(len(rules), int), 0
     with Workers(jobs) as workers:
         for piece in source.pieces() if rules else ():
@@ -118,15 +120,15 @@ def count_words(source: Text, rules: Sequence[Rule], jobs: int) -> tuple[list[in
 
 
 def _offers(
-    source: Table, learned: Sequence[LearnedRule], built: Sequence[Rule], counts: Mapping[LearnedRule, int]
+    source: Table, written: Mapping[LearnedRule, Rule], words_changed: Mapping[LearnedRule, int]
 ) -> dict[str, str]:
+    """The record of each rule, by its checksum."""
     prints = fingerprints(source)
-    return {
-        rule.checksum: str(
-            Offer.of(rule.data, counts[each], marks_of(each.changes, source, prints, each.origin))
-        )
-        for each, rule in zip(learned, built, strict=True)
-    }
+    offers = {}
+    for learned, rule in written.items():
+        marks = marks_of(learned.changes, source, prints, learned.origin)
+        offers[rule.checksum] = str(Offer.of(rule.data, words_changed[learned], marks))
+    return offers
 
 
 def summary_row(rule: Rule, words: int) -> Row:

@@ -6,6 +6,9 @@ A variant that breaks the guidelines loses. Of the rest, the one that most treeb
 from collections import Counter
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from harmonize.comparison.sampling import thinned
 from harmonize.detection.drafts import FindingDraft, Side
 from harmonize.detection.findings import Finding, Variant
 from harmonize.detection.language import Language
@@ -55,48 +58,62 @@ def follow(finding: Finding, treebank: str, basis: str) -> Decision:
 def vote(finding: Finding, draft: FindingDraft, language: Language, code: str) -> Decision:
     """``code`` is the language's, for the validator."""
     variants = finding.variants
-    sides = [draft.sides[draft.side_of(language.names.index(each.treebanks[0])) or 0] for each in variants]
-    failed = [_failed_test(draft, side, code) for side in sides]
-    valid = [number for number, test in enumerate(failed) if not test] or list(range(len(variants)))
+    sides = [_side_of(variant, draft, language) for variant in variants]
+    failed_tests = [_failed_test(draft, side, code) for side in sides]
+    valid = [number for number, test in enumerate(failed_tests) if not test]
     if len(valid) == 1:
-        tests = ", ".join(dict.fromkeys(filter(None, failed)))
+        tests = ", ".join(dict.fromkeys(test for test in failed_tests if test))
         return Decision(finding, valid[0], "guidelines", f"the other way fails the validator's test {tests}")
-    first, second = sorted(valid, key=lambda number: -len(variants[number].treebanks))[:2]
-    votes = len(variants[first].treebanks)
-    rival_votes = len(variants[second].treebanks)
-    if sides[first].outcomes == [BLANK]:
+
+    votes = [len(variant.treebanks) for variant in variants]
+    candidates = valid or range(len(variants))
+    leader, rival, *_ = sorted(candidates, key=lambda number: -votes[number])
+    if sides[leader].outcomes == [BLANK]:
         # Two treebanks may each have a feature on other words. They must not lose it one at a time.
-        rival_votes += _leaning_toward(draft, sides[second])
-    if votes <= rival_votes:
-        return Decision(finding, None, "tie", f"no majority, {votes} to {rival_votes}")
-    return Decision(finding, first, "majority", f"most treebanks do it, {votes} to {rival_votes}")
+        votes[rival] += _leaning_toward(draft, sides[rival])
+    score = f"{votes[leader]} to {votes[rival]}"
+    if votes[leader] <= votes[rival]:
+        return Decision(finding, None, "tie", f"no majority, {score}")
+    return Decision(finding, leader, "majority", f"most treebanks do it, {score}")
+
+
+def _side_of(variant: Variant, draft: FindingDraft, language: Language) -> Side:
+    group = language.names.index(variant.treebanks[0])
+    return next(side for side in draft.sides if group in side.groups)
 
 
 def _leaning_toward(draft: FindingDraft, side: Side) -> int:
     """How many treebanks take no side, and yet often do what this one does."""
     settings, counts = ReportSettings(), draft.counts
-    own = counts[draft.sides.index(side)]
-    shares = own / counts.sum(axis=0).clip(min=1)
-    leans = (own >= settings.min_sites) & (shares >= settings.avoided * shares[side.groups].max())
+    # These run over the treebanks.
+    cases = counts[draft.sides.index(side)]
+    share = cases / np.maximum(counts.sum(axis=0), 1)
+    is_often = share >= settings.avoided * share[side.groups].max()
+    leans = is_often & (cases >= settings.min_sites)
     return sum(draft.side_of(group) is None for group in leans.nonzero()[0].tolist())
 
 
 def _failed_test(draft: FindingDraft, side: Side, code: str) -> str:
     """A test of the validator that most of a side's cases fail because of the disputed cell, or ""."""
-    sites, table = draft.sites, draft.sites.corpus.table
-    cases = draft.own_cases(side)
-    cases = cases[:: len(cases) // CASES + 1]
+    cases = thinned(draft.own_cases(side), CASES).tolist()
+    half = len(cases) / 2
     failures = Counter[str]()
-    for tried, case in enumerate(cases.tolist()):
-        if 2 * (max(failures.values(), default=0) + len(cases) - tried) <= len(cases):
-            break  # no test can reach a majority any more
-        rows = [sites.rows(role, slice(case, case + 1)) for role in draft.choice.anchors]
-        words = [int(table.ids(row)[0]) for row in rows]
-        heads = [head for head in (int(table.heads(row)[0]) for row in rows) if head]
-        (lines,) = sentence_lines(table.take(table.sentence[rows[0]]))
-        faults = validate(Job(lines, code, sorted({*words, *heads})))
-        failures.update({each.test for each in faults if each.word in words and _is_about(each, draft)})
-    return next((test for test, count in sorted(failures.items()) if 2 * count > len(cases)), "")
+    for tried, case in enumerate(cases):
+        within_reach = max(failures.values(), default=0) + len(cases) - tried
+        if within_reach <= half:  # the validator is slow, so stop early
+            break
+        failures.update(_tests_failed_at(draft, case, code))
+    return min((test for test, count in failures.items() if count > half), default="")
+
+
+def _tests_failed_at(draft: FindingDraft, site: int, code: str) -> set[str]:
+    sites, table = draft.sites, draft.sites.corpus.table
+    rows = np.concatenate([sites.rows(role, np.array([site])) for role in draft.choice.anchors])
+    words = set(table.ids(rows).tolist())
+    heads = set(table.heads(rows).tolist()) - {0}
+    (lines,) = sentence_lines(table.take(table.sentence[rows[:1]]))
+    faults = validate(Job(lines, code, sorted(words | heads)))
+    return {fault.test for fault in faults if fault.word in words and _is_about(fault, draft)}
 
 
 def _is_about(fault: Fault, draft: FindingDraft) -> bool:
