@@ -10,9 +10,6 @@ from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.disputes import Dispute
 from harmonize.treebank.arrays import Ints
 
-MOST_CREDITED = 2  # times its expected arrivals, so that one word's surplus cannot make up for the others
-LEAST_SHOWN = 0.35  # of the new outcomes that the change predicts: fewer, and the words went elsewhere
-
 
 def words_arrive(dispute: Dispute, role: str) -> bool:
     """``role`` says which word of a site to follow. Each array has an item for each word that is followed."""
@@ -22,8 +19,7 @@ def words_arrive(dispute: Dispute, role: str) -> bool:
     in_source, in_target = corpus.counts(attribute)[[source, target]]
 
     def by_word(cases: Ints) -> Ints:
-        words = corpus[attribute].codes[sites.rows(role, cases)]
-        return np.bincount(words, minlength=len(corpus[attribute].values))
+        return sites.count(f"{role}.{attribute}", cases)
 
     # An occurrence is no evidence for itself. So a word must occur twice, and one is taken off its counts.
     changed = by_word(dispute.members)
@@ -39,10 +35,10 @@ def words_arrive(dispute: Dispute, role: str) -> bool:
     target_old = by_word(sites.with_outcome(dispute.is_old, target))[followed]
     target_new = by_word(sites.with_outcome(dispute.is_new, target))[followed]
     weight = np.sqrt(changed) / (in_target + 1)  # frequent words count more, but not in proportion
-    enough = settings.min_arrived * (weight @ expected)
+    enough = weight @ expected / 2
 
     new_anyway = scale * source_new
-    arrived = np.minimum(target_new - new_anyway, MOST_CREDITED * expected + 1)
+    arrived = target_new - new_anyway
     if weight @ arrived >= enough:
         return True
 
@@ -50,5 +46,5 @@ def words_arrive(dispute: Dispute, role: str) -> bool:
     departed = scale * (source_old - 1) - target_old
     shown = np.minimum(target_new, scale * (source_new + changed))
     predicted = expected + new_anyway
-    could_have_arrived = weight @ shown >= LEAST_SHOWN * (weight @ predicted)
+    could_have_arrived = weight @ shown >= settings.min_shown * (weight @ predicted)
     return bool(weight @ departed >= enough and could_have_arrived)

@@ -16,7 +16,6 @@ from harmonize.treebank.ud_standard import BLANK
 
 Outcome = TypeVar("Outcome")
 Likeness = tuple[Property, ...]  # sites that agree in all these properties are like cases
-NEARLY_ALL = 0.9  # of some cases: the rest may be slips
 Edit = dict[str, Any]  # the edit keys of a rule: `set`, `swap` and so on
 
 

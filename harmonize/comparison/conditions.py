@@ -24,10 +24,8 @@ from harmonize.treebank.ud_standard import BLANK
 _ATTRIBUTE_COSTS = {"upos": 0.0, "udeprel": 0.0, "xpos": 1.5, "ending": 3.5}
 _ROLE_COSTS = {"word": 0.0, "left": 0.0, "right": 0.0, "lower": 0.0, "previous": 2.0, "next": 2.0}
 _OTHER_ATTRIBUTE, _OTHER_ROLE = 0.5, 1.0
-_ALL_BUT_NONE = 10  # a value stands out if agreed sites, or disputed ones, are this many times rarer with it
-_ENRICHED = 3  # where disputes are rare, a first condition need only make them this many times commoner
 _LONGER_LIST = 2  # values: "A, B or C" reads better than "not D"
-_WAYS = 4  # see `Candidates`
+_WAYS = 3  # see `Candidates`
 _EXCLUSION = _WAYS - 1
 
 
@@ -67,7 +65,7 @@ class ConditionSearch:
         order, bounds = sort_rows(endings, words.codes)
         one_of_each_word = order.take(bounds[:-1])
         different_words = np.bincount(endings.take(one_of_each_word), minlength=span.stop)[span]
-        return different_words >= self.settings.min_words
+        return different_words >= self.settings.min_sites
 
     def purity(self, inside: Bools) -> float:
         """The disputed share of some sites' weight."""
@@ -84,7 +82,7 @@ class ConditionSearch:
 
 
 class Candidates:
-    """For each property, four *ways* to choose its values. The last way names values to leave out.
+    """For each property, three *ways* to choose its values. The last way names values to leave out.
 
     A way names the values whose sites fit its rate of dispute so much better than the base rate that it
     pays to name them.
@@ -125,11 +123,11 @@ class Candidates:
         return (np.log(alternatives) + self.search.lexical).take(values.property)
 
     def _named_values(self, base: float, value_cost: Floats) -> tuple[Ints, Ints]:
+        slips = self.search.settings.slips
+        nearly_all = 1 - (1 - base) * slips
         halfway = (1 + base) / 2
-        nearly_all = 1 - (1 - base) / _ALL_BUT_NONE
-        enriched = min(_ENRICHED * base, halfway)
-        nearly_none = base / _ALL_BUT_NONE
-        rates = np.array([[nearly_all], [halfway], [enriched], [nearly_none]])
+        nearly_none = base * slips
+        rates = np.array([[nearly_all], [halfway], [nearly_none]])
         # A row for each way: how much better its rate explains each value's sites than the base rate does.
         nameable = self.search.nameable.nonzero()[0]
         fit = self.disputed.take(nameable) * np.log(rates / base)

@@ -22,7 +22,7 @@ def find_contexts(
     """
     is_disputed = weights > 0
     exceptions, total = -weights[~is_disputed].sum(), abs(weights).sum()
-    is_pure = exceptions <= (1 - settings.purity) * total
+    is_pure = exceptions <= settings.slips * total
     if is_pure and exceptions <= settings.condition_cost / 2:  # too few to pay for any condition
         if is_disputed.any():
             yield ()

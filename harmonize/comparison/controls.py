@@ -3,19 +3,14 @@
 A control either narrows a dispute to the part that the target really shows, or rejects it and says why.
 """
 
-import numpy as np
-
 from harmonize.comparison.arrival import words_arrive
-from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.choice import Replace
 from harmonize.comparison.disputes import Dispute
 from harmonize.comparison.resemblance import unlike_dependents, unlike_neighbours, unshown_part
+from harmonize.comparison.significance import evidence, is_significant
 from harmonize.comparison.sites import Condition
-from harmonize.comparison.statistics import g_statistic
-from harmonize.treebank.arrays import Bools, Ints, distinct, present
+from harmonize.treebank.arrays import Bools, present
 from harmonize.treebank.ud_standard import BLANK
-
-NAMING_A_WORD = 4  # what it takes off the evidence, since the word was picked from many
 
 
 class Rejected(Exception):
@@ -26,11 +21,11 @@ def controlled(dispute: Dispute) -> Dispute:
     """The part of a dispute that passes every control. Raises `Rejected` if none does."""
     _require_evidence(dispute)
     part = _with_real_endings(dispute)
-    needs_genre_control = not _compares_the_very_words(part)
+    needs_genre_control = not part.compares_the_very_words
     if needs_genre_control:
         _require_the_same_construction(part)
         part = _without_unshown_parts(part)
-    elif not mostly_paired(part):
+    elif not part.is_mostly_paired:
         _require_the_target_to_agree(part)
         _require_the_same_words(part)
     part = _of_known_words(part)
@@ -42,84 +37,8 @@ def controlled(dispute: Dispute) -> Dispute:
     return part
 
 
-def _compares_the_very_words(dispute: Dispute) -> bool:
-    """Genre cannot explain a word's lemma or features, nor anything in a shared sentence."""
-    return dispute.choice.lexical or mostly_paired(dispute)
-
-
-def mostly_paired(dispute: Dispute) -> bool:
-    """Whether shared sentences give most of the confirmations."""
-    return (dispute.confirmed & dispute.paired).sum() > dispute.confirmed.sum() / 2
-
-
-def evidence(dispute: Dispute) -> float:
-    """The G statistic of the old against the new outcome among the like cases of both groups, less costs."""
-    like_cases, verdicts, settings = dispute.comparison.like_cases, dispute.verdicts, dispute.settings
-
-    def count(cases: Ints) -> int:
-        return int(dispute.sites.independent[cases].sum())
-
-    twins = count(dispute.members[dispute.confirmed & dispute.paired])
-    twin_bonus = twins * (settings.twin_evidence - 1)
-    source_old = count(dispute.confirmed_members) + twin_bonus
-    target_new = count(dispute.witnesses) + twin_bonus
-
-    unpaired = dispute.confirmed & ~dispute.paired
-    source_new = count(like_cases.entries.members(verdicts.entry[unpaired], dispute.source))
-    # A denied member stands for as many of the target's sites as a confirmed one does, up to one.
-    denials = count(dispute.members[dispute.denied]) * min(target_new / max(source_old, 1), 1)
-    target_old = count(like_cases.entries.members(verdicts.own_entry[unpaired], dispute.target)) + denials
-
-    result = float(g_statistic(source_old, source_new, target_old, target_new))
-    result -= sum(map(_naming_cost, dispute.context))
-    if not _compares_the_very_words(dispute):
-        # A convention is categorical and style is not, so the source's own new outcomes count against it.
-        result -= source_new / max(source_old + source_new, 1) * settings.mixed_cost
-    return result
-
-
-def _naming_cost(condition: Condition) -> int:
-    cost_of_a_value = NAMING_A_WORD if condition.on(*LEXICAL, "ending") else 1
-    return len(condition.values) * cost_of_a_value
-
-
-def could_be_significant(dispute: Dispute) -> bool:
-    """A quick estimate of the evidence from the counts of the cells. It spares most searches.
-
-    Each cell was picked from many because it disagrees, which takes something off.
-    """
-    settings, verdicts, confirmed = dispute.settings, dispute.verdicts, dispute.confirmed
-    if (confirmed & dispute.paired).any():  # twins are in no cell
-        return bool(confirmed.sum() >= settings.min_sites)
-    source_old = dispute.sites.independent[dispute.confirmed_members].sum()
-    if source_old < settings.min_sites:
-        return False
-
-    counts = dispute.comparison.like_cases.entries.counts
-    new_entries = distinct(verdicts.entry[confirmed])
-    old_entries = distinct(verdicts.own_entry[confirmed])
-    source_new = counts[new_entries, dispute.source].sum()
-    target_new = counts[new_entries, dispute.target].sum()
-    target_old = counts[old_entries, dispute.target].sum()
-    estimate = g_statistic(source_old, source_new, target_old, target_new)
-    if estimate >= settings.evidence and not dispute.choice.lexical:
-        estimate -= len(new_entries) * settings.cell_cost * _selectiveness(dispute)
-    return bool(estimate >= settings.evidence)
-
-
-def _selectiveness(dispute: Dispute) -> float:
-    """0 if the target contradicts all the source's sites with the old outcome; 1 if a third or fewer."""
-    candidates = len(dispute.sites.with_outcome(dispute.is_old, dispute.source))
-    return min(float(np.log(candidates / dispute.all_confirmed)), 1)
-
-
 def _require_evidence(dispute: Dispute) -> None:
-    settings = dispute.settings
-    if (
-        dispute.confirmed.sum() < settings.min_sites
-        or not could_be_significant(dispute)
-        or evidence(dispute) < settings.evidence
-    ):
+    if not is_significant(dispute):
         raise Rejected("there are too few like cases to rule out chance")
 
 
@@ -127,13 +46,13 @@ def _require_spread(dispute: Dispute) -> None:
     sites = dispute.sites
     for cases in (dispute.confirmed_members, dispute.witnesses):
         stretches = present(sites.corpus.stretch[sites.words[cases]])
-        if len(stretches) < dispute.settings.min_stretches:
+        if len(stretches) < dispute.settings.several:
             raise Rejected("the cases come from one or two stretches of text")
 
 
 def _require_the_same_construction(dispute: Dispute) -> None:
     # Where a choice concerns two words, a cell says less about each, so more sites must have one.
-    least_confirmed = dispute.settings.min_confirmed * len(dispute.choice.anchors)
+    least_confirmed = dispute.settings.fair_part * len(dispute.choice.anchors)
     if dispute.confirmed.mean() < least_confirmed:
         raise Rejected("the target has like cases for few of the words")
     if difference := unlike_dependents(dispute) or unlike_neighbours(dispute):
@@ -167,8 +86,6 @@ def _with_real_endings(dispute: Dispute) -> Dispute:
     for condition in (each for each in dispute.context if each.on("ending")):
         if dispute.confirmed.sum() < dispute.all_confirmed / 2:
             raise Rejected("endings set only some of the cases apart, so they stand in for another condition")
-        if evidence(dispute) < dispute.settings.ending_evidence:
-            raise Rejected("only the words' endings set the cases apart, and the target has few of them")
         real = _deciding_endings(dispute, condition)
         if not real:
             raise Rejected(
@@ -182,7 +99,7 @@ def _with_real_endings(dispute: Dispute) -> Dispute:
 def _deciding_endings(dispute: Dispute, condition: Condition) -> list[str]:
     """Those of a condition's endings with which the target avoids the old outcome."""
     sites = dispute.sites
-    shared = [each for each in dispute.context if holds_in_target(each, dispute)]
+    shared = [each for each in dispute.context if dispute.holds_in_target(each)]
 
     def endings_in_target(outcomes: Bools) -> dict[str, int]:
         cases = sites.with_outcome(outcomes, dispute.target)
@@ -194,30 +111,26 @@ def _deciding_endings(dispute: Dispute, condition: Condition) -> list[str]:
     return [ending for ending in condition.values if old.get(ending, 0) < avoided * new.get(ending, 0)]
 
 
-def holds_in_target(condition: Condition, dispute: Dispute) -> bool:
-    """Whether a condition describes the target's cases too, and not only the source's."""
-    holds = dispute.sites.meet([condition], dispute.witnesses)
-    return bool(holds.mean() >= 1 - dispute.settings.avoided)
-
-
 def _require_the_target_to_agree(dispute: Dispute) -> None:
     """The words that both groups have may be no fair sample, so count all the words in the context."""
     sites, change, avoided = dispute.sites, dispute.change, dispute.settings.avoided
     if not isinstance(change, Replace):
         return  # there is no one outcome to count
-    context = [each for each in dispute.context if each.property not in dispute.choice.shown_by]
+    context = dispute.context_but_the_outcome
     if sites.meet(context, dispute.witnesses).mean() < 1 / 2:
         return  # the context names other words in the target
 
-    def shares_of_old_and_new(group: int) -> list[float]:
-        codes = sites.outcomes.codes[sites.within(context, sites.in_group(group))]
-        return [(codes == sites.outcomes.code(outcome)).mean() for outcome in (change.old, change.new)]
+    def shares_of_old_and_new(group: int) -> tuple[float, float]:
+        outcomes = sites.outcomes
+        codes = outcomes.codes[sites.within(context, sites.in_group(group))]
+        return (codes == outcomes.code(change.old)).mean(), (codes == outcomes.code(change.new)).mean()
 
     source_old, source_new = shares_of_old_and_new(dispute.source)
     target_old, target_new = shares_of_old_and_new(dispute.target)
+    has_gone = target_old <= avoided * source_old
     # Where few have the old outcome, genre hides whether the new one has gained them.
     has_gained = source_old < 1 / 2 or target_new - source_new >= (1 - avoided) * source_old
-    if target_old > avoided * source_old or not has_gained:
+    if not (has_gone and has_gained):
         raise Rejected("the target does it for the words that both have, but not for all of their kind")
 
 
@@ -247,11 +160,11 @@ def _of_known_words(dispute: Dispute) -> Dispute:
     """A few words cannot vouch for others."""
     if any(each.lists_words() for each in dispute.context):
         return dispute
-    sites, role = dispute.sites, dispute.choice.anchors[0]
+    sites, role, enough = dispute.sites, dispute.choice.anchors[0], dispute.settings.min_sites
     has_lemmas = sites.column(f"{role}.lemma", dispute.confirmed_members).filled().all()
     property = f"{role}.lemma" if has_lemmas else f"{role}.form"
-    words = tuple(sites.column(property, dispute.confirmed_members).counts(dispute.settings.min_words))
-    if BLANK in words or len(words) >= dispute.settings.min_words:
+    words = tuple(sites.column(property, dispute.confirmed_members).counts(most=enough))
+    if BLANK in words or len(words) >= enough:
         return dispute
     known = Condition(property, words)
     is_closed_class = not dispute.choice.lexical and sites.meet([known], dispute.members).all()

@@ -1,26 +1,20 @@
 """A *dispute* is a context in which one group, the source, needs one change to agree with another."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from harmonize.comparison.attributes import LEXICAL
-from harmonize.comparison.choice import Cases, Change, Choice, Replace
-from harmonize.comparison.contexts import find_contexts, narrowed
+from harmonize.comparison.choice import Cases, Change, Choice
+from harmonize.comparison.contexts import narrowed
 from harmonize.comparison.corpus import Corpus
 from harmonize.comparison.likeness import NO_TWIN, UNKNOWN, LikeCases, Verdicts
 from harmonize.comparison.settings import Settings
-from harmonize.comparison.sites import Condition, Context, Property, Sites
+from harmonize.comparison.sites import Condition, Context, Sites
 from harmonize.comparison.twins import RESTRUCTURED
 from harmonize.treebank.arrays import Bools, Floats, Ints, distinct, group
-
-VERBS = ("VERB", "AUX")
-AS_OFTEN = 2  # two samples of text give a value to one tag's words at rates within this factor
-AMBIGUOUS_FORMS = 0.25  # this share of a tag's words may seem to deny a value, since their form has several
 
 
 class Comparison:
@@ -124,6 +118,21 @@ class Dispute:
         """For each member: its verdict comes from the target's copy of the same sentence."""
         return (self.verdicts.twin != NO_TWIN) | (self.verdicts.expected == RESTRUCTURED)
 
+    @property
+    def is_mostly_paired(self) -> bool:
+        """Whether shared sentences give most of the confirmations."""
+        return bool((self.confirmed & self.paired).sum() > self.confirmed.sum() / 2)
+
+    @property
+    def compares_the_very_words(self) -> bool:
+        """Genre cannot explain a word's lemma or features, nor anything in a shared sentence."""
+        return self.choice.lexical or self.is_mostly_paired
+
+    @property
+    def context_but_the_outcome(self) -> Context:
+        """Without the conditions on the very cell in dispute."""
+        return tuple(each for each in self.context if each.property not in self.choice.shown_by)
+
     @cached_property
     def witnesses(self) -> Ints:
         """The target's sites that confirm the change."""
@@ -131,6 +140,12 @@ class Dispute:
         like_cases = self.comparison.like_cases.entries.members(entries, self.target)
         twins = self.verdicts.twin[self.confirmed & self.paired]
         return distinct(np.concatenate((like_cases, twins)))
+
+    @property
+    def same_words_in_target(self) -> Ints:
+        """For each member, the target's independent sites in its cell of the first likeness."""
+        entries = self.comparison.like_cases.entries
+        return entries.totals[entries.of_site[0, self.members], self.target]
 
     @cached_property
     def weights(self) -> Floats:
@@ -160,6 +175,11 @@ class Dispute:
         has_a_third_outcome = self.denied & ~self.paired & ~keeps_the_old
         return weights * np.where(has_a_third_outcome, settings.third_outcome, 1)
 
+    def holds_in_target(self, condition: Condition) -> bool:
+        """Whether a condition describes the target's cases too, and not only the source's."""
+        holds = self.sites.meet([condition], self.witnesses)
+        return bool(holds.mean() >= 1 - self.settings.avoided)
+
     def take(self, chosen: Bools) -> "Dispute":
         places = chosen.nonzero()[0]
         if len(places) == len(chosen):
@@ -170,67 +190,3 @@ class Dispute:
         """The part of the dispute that meets further conditions."""
         part = self.take(self.sites.meet(conditions, self.members))
         return replace(part, context=narrowed(self.context, conditions))
-
-    def pure_parts(self, properties: Sequence[Property]) -> Iterator["Dispute"]:
-        """The contexts in which the target all but always confirms the change. They share no member."""
-        is_left = np.ones(len(self.members), bool)
-        contexts = self._by_tag(properties) if self.choice.lexical else self._contexts(properties)
-        for context in contexts:
-            is_inside = is_left & self.sites.meet(context, self.members)
-            yield replace(self.take(is_inside), context=narrowed(self.context, context))
-            is_left &= ~is_inside
-
-    def _contexts(self, properties: Sequence[Property], among: Bools | bool = True) -> Iterator[Context]:
-        judged = ((self.weights > 0) & among).nonzero()[0]
-        weights = np.where(self.confirmed, self.weights, -self.weights)[judged]
-        return find_contexts(self.sites, self.members[judged], weights, properties, self.settings)
-
-    def _by_tag(self, properties: Sequence[Property]) -> Iterator[Context]:
-        """Each part of speech has a morphology of its own. Those that end in the same context are joined."""
-        tags = self.sites.column("word.upos", self.members)
-        for_verbs = [name for name in properties if name != "word.upos"]
-        for_others = [name for name in for_verbs if "subject" not in name]  # only a verb agrees with one
-        tags_in: dict[Context, list[str]] = defaultdict(list)
-        for tag in tags.take(self.confirmed).counts():
-            has_the_tag = tags.codes == tags.codes_of([tag])[0]
-            for context in self._contexts(for_verbs if tag in VERBS else for_others, has_the_tag):
-                tags_in[_with_sorted_values(context)].append(tag)
-        for context, names in tags_in.items():
-            further = [tag for tag in self._like_tags(context) if tag not in names]
-            yield (Condition("word.upos", (*names, *further)), *context)
-
-    def _like_tags(self, context: Context) -> list[str]:
-        """Further tags for a feature that only changes its name, as SubGender=Masc3 to Animacy=Inan.
-
-        An adjective's form does not tell its animacy, so it has no like cases. But the target must have the
-        new value on as many of its adjectives as the source has the old one.
-        """
-        sites, change = self.sites, self.change
-        tests_one_feature = len(context) == 1 and ".feats." in context[0].property
-        if not isinstance(change, Replace) or not tests_one_feature:
-            return []
-        tags = sites.corpus["upos"].values
-
-        def by_tag(cases: Ints) -> Ints:
-            return np.bincount(sites.column("word.upos", cases).codes, minlength=len(tags))
-
-        inside = sites.meet(context, self.members)
-        is_new = sites.outcomes.marked([sites.outcomes.code(change.new)])
-        ours = by_tag(self.members[inside])
-        theirs = by_tag(sites.with_outcome(is_new, self.target))
-        confirmed = by_tag(self.members[inside & self.confirmed])
-        denied = by_tag(self.members[inside & self.denied])
-
-        our_words, their_words = np.maximum(sites.corpus.counts("upos")[[self.source, self.target]], 1)
-        our_rate, their_rate = ours / our_words, theirs / their_words
-        as_often = (our_rate <= AS_OFTEN * their_rate) & (their_rate <= AS_OFTEN * our_rate)
-        is_shown = theirs >= self.settings.min_sites
-        is_tolerated = denied <= confirmed + AMBIGUOUS_FORMS * ours
-        return [tags[code] for code in (as_often & is_shown & is_tolerated).nonzero()[0]]
-
-
-def _with_sorted_values(context: Context) -> Context:
-    """So that equal contexts compare equal. A list of words stays in its order of frequency."""
-    return tuple(
-        each if each.on(*LEXICAL) else replace(each, values=tuple(sorted(each.values))) for each in context
-    )

@@ -17,7 +17,6 @@ from harmonize.treebank.arrays import Bools, Floats, Ints, best_per_group, run_s
 
 UNKNOWN = -1  # in place of an outcome: the target has no like cases that speak clearly
 NO_TWIN = -1
-MIXED_CELL_POWER = 3  # a cell in which the target keeps half of our share counts an eighth
 
 
 @dataclass(frozen=True)
@@ -100,15 +99,15 @@ class LikeCases:
 
         ours, theirs = read(entries.agreement, source), read(entries.agreement, target)
         our_total, their_total = read(entries.totals, source), read(entries.totals, target)
-        is_avoided = read(entries.counts, target) <= settings.avoided * ours * their_total
-        avoided = is_avoided.nonzero()[0]
+        predicted = ours * their_total  # sites with our outcome, if the target did as we do
+        avoided = (read(entries.counts, target) <= settings.avoided * predicted).nonzero()[0]
         successor, rise = self._successors(own.take(avoided), source, target)
         usual = own.copy()
         usual[avoided] = successor
         their_usual = read(entries.agreement, target, usual)
 
         # How much of our share stays, or goes to the successor. If only a part, the cell mixes constructions.
-        accounted_for = np.minimum(theirs / ours, 1) ** MIXED_CELL_POWER
+        accounted_for = np.minimum(theirs / ours, 1) ** settings.mixed_power
         accounted_for[avoided] = (rise / ours.take(avoided)).clip(0, 1)
         # The chance that the target would show our outcome if it had it. Its sites come in clumps.
         noticeable = 1 - (1 - ours) ** np.sqrt(their_total)
@@ -116,13 +115,15 @@ class LikeCases:
         decided = np.sqrt(their_usual)
         # A cell that is much rarer in the target holds other constructions there.
         comparable = np.minimum(
-            settings.vanished * read(entries.rate, target) / read(entries.rate, source), 1
+            settings.as_often * read(entries.rate, target) / read(entries.rate, source), 1
         )
 
         clarity = accounted_for * noticeable**2 * decided * comparable
-        is_clear_change = (clarity >= settings.clear_change) & (their_usual >= self.least_agreement)
-        is_clear_agreement = clarity >= settings.clear_agreement
-        clarity *= (is_avoided & is_clear_change) | (~is_avoided & is_clear_agreement)
+        needed = np.full(len(own), settings.clear_agreement, np.float32)
+        needed[avoided] = settings.clear_change
+        clarity *= clarity >= needed
+        is_wavering = their_usual.take(avoided) < self.least_agreement
+        clarity[avoided[is_wavering]] = 0
         clarity *= 1 - settings.large_cell_discount * np.log1p(our_total)
         return usual, clarity
 

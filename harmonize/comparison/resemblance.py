@@ -10,10 +10,6 @@ from harmonize.comparison.values import Values
 from harmonize.treebank.arrays import Bools, Floats, Ints, present
 
 SAMPLE = 300  # sites a side: enough to know a share within a few percent
-SMALL_PART = 0.05  # of a dispute: less than this is not worth a condition
-ALL_BUT_ABSENT = 10  # times rarer among the witnesses; well beyond `Settings.genre_factor`
-NEIGHBOUR_MARGIN = 0.1  # above `Settings.unmatched`: with 17 tags, any two places have some in common
-SAME_SCHEME = 0.6  # two groups annotate a property alike if its values' shares overlap by more than this
 _ANY = -1  # the last value of a column is that of no word, so its place can stand for "any relation"
 
 
@@ -25,12 +21,6 @@ def _both_sides(dispute: Dispute) -> list[Ints]:
         cases = cases[independent] if independent.any() else cases
         sides.append(thinned(cases, SAMPLE))
     return sides
-
-
-def _shares(dispute: Dispute, property: Property, cases: Ints) -> Floats:
-    """For each value of a property, the share of some cases that have it."""
-    column = dispute.sites.column(property, cases)
-    return np.bincount(column.codes, minlength=len(column.values)) / len(cases)
 
 
 def unlike_dependents(dispute: Dispute) -> str:
@@ -85,16 +75,16 @@ def unlike_neighbours(dispute: Dispute) -> str:
         return ""
     settings, sides = dispute.settings, _both_sides(dispute)
     for role in ("previous", "next"):
-        ours, theirs = (_shares(dispute, f"{role}.upos", cases) for cases in sides)
+        ours, theirs = (dispute.sites.count(f"{role}.upos", cases) / len(cases) for cases in sides)
         matched = np.minimum(ours, settings.genre_factor * theirs).sum()
-        if matched < settings.unmatched + NEIGHBOUR_MARGIN:
+        if matched < settings.matched_neighbours:
             return f"the {role} word has other tags"
     return ""
 
 
 def unshown_part(dispute: Dispute) -> Condition | None:
     """A condition that leaves out the largest kind of site which the witnesses all but lack."""
-    sites, choice = dispute.sites, dispute.choice
+    sites, choice, settings = dispute.sites, dispute.choice, dispute.settings
     ours, theirs = _both_sides(dispute)
     form = f"{choice.anchors[0]}.form"
     same_word_shown = np.isin(sites.column(form, ours).codes, sites.column(form, dispute.witnesses).codes)
@@ -110,8 +100,8 @@ def unshown_part(dispute: Dispute) -> Condition | None:
     our_share = our_count / len(ours)
     their_share = values.count(len(ours) + np.arange(len(theirs))) / len(theirs)
     expected = our_share * min(len(ours), len(theirs))
-    is_common = (our_share >= SMALL_PART) & (expected >= dispute.settings.min_expected)
-    is_missing = is_common & (their_share <= our_share / ALL_BUT_ABSENT)
+    is_common = (our_share >= settings.negligible) & (expected >= settings.min_expected)
+    is_missing = is_common & (their_share <= settings.slips * our_share)
     # Where the very same words are witnesses, the property differs by a convention of its own.
     is_missing &= values.count(same_word_shown.nonzero()[0]) < our_count / 2
 
@@ -136,11 +126,12 @@ def _used_alike(dispute: Dispute, property: Property, ours: Ints, theirs: Ints) 
         return np.ones(len(sites.column(property, ours).values), bool)
 
     def shares_with_the_usual_tag(group: int, cases: Ints) -> Floats:
-        usual_tag = np.bincount(sites.column(f"{role}.upos", cases).codes).argmax()
+        usual_tag = sites.count(f"{role}.upos", cases).argmax()
         counts = corpus.counts_by_tag(attribute)[group, usual_tag]
         return counts / max(counts.sum(), 1)
 
     our_share = shares_with_the_usual_tag(dispute.source, ours)
     their_share = shares_with_the_usual_tag(dispute.target, theirs)
-    is_same_scheme = np.minimum(our_share, their_share).sum() > SAME_SCHEME
+    overlap = np.minimum(our_share, their_share).sum()
+    is_same_scheme = overlap > dispute.settings.same_scheme
     return is_same_scheme & (their_share * dispute.settings.genre_factor >= our_share)

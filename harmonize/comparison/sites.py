@@ -152,6 +152,11 @@ class Sites:
             for name in properties
         ]
 
+    def count(self, property: Property, sites: Ints) -> Ints:
+        """For each value of a property, how many of some sites have it."""
+        column = self.column(property, sites)
+        return np.bincount(column.codes, minlength=len(column.values))
+
     def meet(self, context: Iterable[Condition], sites: Ints) -> Bools:
         """For each of some sites, whether it meets every condition."""
         met = np.ones(len(sites), bool)

@@ -7,6 +7,7 @@ import numpy as np
 
 from harmonize.treebank.arrays import Floats, Ints
 
+SIGNIFICANCE = 0.05  # the customary level
 Z_95 = 1.959964  # 95% of a normal distribution lies within this many standard deviations
 
 

@@ -14,10 +14,6 @@ from harmonize.comparison.sites import Sites
 from harmonize.comparison.statistics import g_statistic
 from harmonize.treebank.arrays import Bools, Ints, group, present
 
-CHANCE_WORD = 10  # the G statistic that some word of a large vocabulary reaches by chance
-SURE_WORD = 15  # what a word needs by itself where others differ in the opposite way
-SEVERAL_WORDS = 3  # two words can differ in the same letter by chance
-
 
 @dataclass(frozen=True)
 class ListedWord:
@@ -40,14 +36,15 @@ def word_lists(
     """
     choice, settings, sites = comparison.choice, comparison.settings, comparison.sites
     assert isinstance(choice, LexicalChoice)
-    by_convention = _by_convention(choice, sites, _contradicted_words(comparison, verdicts, source, target))
+    contradicted = _contradicted_words(comparison, verdicts, source, target)
+    by_convention = _by_convention(choice, sites, contradicted, settings.several)
     established = {}
     for convention, words in by_convention.items():
         opposite = len(by_convention.get(convention.reversed(), ()))
         believed, evidence = _weigh(words, opposite, settings)
         members = [site for word in believed for site in word.members]
         stretches = present(sites.corpus.stretch[sites.words[members]])
-        if evidence >= settings.evidence and len(stretches) >= settings.min_stretches:
+        if evidence >= settings.evidence and len(stretches) >= settings.several:
             established[convention] = sorted(believed, key=lambda word: -len(word.members))
         elif trusted is not None:
             sure = [word for word in words if trusted[sites.words[word.members]].all()]
@@ -67,14 +64,14 @@ def _weigh(words: list[ListedWord], opposite: int, settings: Settings) -> tuple[
         # The two halves are known and no second sample, which about doubles the statistic.
         sign_test = 2 * float(g_statistic(len(words), opposite, half, half))
     else:
-        words, sign_test = [word for word in words if word.evidence >= SURE_WORD], 0
-    beyond_chance = sum(max(word.evidence - CHANCE_WORD, 0) for word in words)
+        words, sign_test = [word for word in words if word.evidence >= settings.sure_word], 0
+    beyond_chance = sum(max(word.evidence - settings.chance_word, 0) for word in words)
     strongest_word = max((word.evidence for word in words), default=0)
     return words, max(sign_test + beyond_chance, strongest_word)
 
 
 def _by_convention(
-    choice: LexicalChoice[Any], sites: Sites, words: list[ListedWord]
+    choice: LexicalChoice[Any], sites: Sites, words: list[ListedWord], several: int
 ) -> dict[Convention, list[ListedWord]]:
     """The lemma "mon" against "son" is no matter of spelling, unless other lemmas differ in that letter."""
     options = [choice.conventions(sites, word.site, word.witness) for word in words]
@@ -83,7 +80,7 @@ def _by_convention(
         outcomes_in[conventions[0]].add(int(sites.outcomes.codes[word.site]))
     by_convention: dict[Convention, list[ListedWord]] = defaultdict(list)
     for word, conventions in zip(words, options, strict=True):
-        is_general = len(outcomes_in[conventions[0]]) >= SEVERAL_WORDS
+        is_general = len(outcomes_in[conventions[0]]) >= several
         by_convention[conventions[0 if is_general else -1]].append(word)
     return by_convention
 

@@ -1,13 +1,14 @@
 """Findings that a context describes: one for each disagreement, however many treebanks take part."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from harmonize.comparison.choice import Change
-from harmonize.comparison.controls import could_be_significant, evidence
 from harmonize.comparison.disputes import Comparison, Dispute
 from harmonize.comparison.likeness import UNKNOWN, Verdicts
+from harmonize.comparison.significance import could_be_significant, evidence
 from harmonize.comparison.sites import Context, Sites
 from harmonize.detection.drafts import FindingDraft, Pair, Side
 from harmonize.detection.restating import final_context, restated_parts
@@ -15,7 +16,6 @@ from harmonize.detection.settings import ReportSettings
 from harmonize.treebank.arrays import Ints, is_among
 
 UNCLAIMED = -1
-ONE_SIDED_EVIDENCE = 3  # times the usual: that only one side is in dispute is a sign that genre can give too
 
 
 class ContextFinder:
@@ -65,9 +65,12 @@ class ContextFinder:
         own = confirmed.take(self._claimed_by[confirmed.members] == number)
         claimed = (self._claimed_by == number).nonzero()[0]
         in_source = self.comparison.sites.per_group(claimed)[confirmed.source]
-        if len(own.members) >= in_source / 2 and could_be_significant(own):
-            draft.sides.append(self._side(outcomes, draft.context))
-            draft.take_sides(self.settings)
+        if len(own.members) < in_source / 2 or not could_be_significant(own):
+            return
+        side = self._side(outcomes, draft.context)
+        wider = replace(draft, sides=[*map(replace, draft.sides), side])
+        if wider.take_sides(self.settings) and side.groups:  # a side that nobody takes is no variant
+            self.drafts[number] = wider
             self._claim(number)
 
     def _search(self, change: Change, verdicts: Verdicts, pair: Pair) -> None:
@@ -94,7 +97,7 @@ class ContextFinder:
         draft = FindingDraft(self.choice, self.all_sites, context, [our_side, their_side], pair)
         if not draft.take_sides(self.settings):
             return
-        if not their_side.in_dispute and evidence(dispute) < ONE_SIDED_EVIDENCE * self.settings.evidence:
+        if not their_side.in_dispute and evidence(dispute) < self.settings.one_sided_evidence:
             return
         disputed = (ours, theirs) if their_side.in_dispute else (ours,)
         claimed_share = max((self._claimed_by[cases] != UNCLAIMED).mean() for cases in disputed)

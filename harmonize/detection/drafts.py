@@ -84,7 +84,7 @@ class FindingDraft:
         share = counts[0] / np.maximum(totals, 1)  # of the first side, in each treebank
         source, target = self.pair
         # The less categorical the source is, the more strictly must the others avoid what it does.
-        tolerated = settings.avoided * share[source] ** 3
+        tolerated = settings.avoided * share[source] ** settings.mixed_power
         both_show_their_way = counts[0, source] > 0 and counts[1, target] >= settings.min_sites - 1
         if share[target] > tolerated or not both_show_their_way:
             return False

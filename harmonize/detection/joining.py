@@ -69,5 +69,5 @@ def _as_a_list(first: FindingDraft, second: FindingDraft, settings: ReportSettin
     cases = np.concatenate((first.disputed_sites, second.disputed_sites))
     counts = first.sites.column("word.form", cases).counts()
     forms = tuple(counts)[: 2 * settings.max_listed]  # a full list for each of the drafts
-    is_closed = sum(counts[form] for form in forms) >= (1 + settings.purity) / 2 * len(cases)
+    is_closed = sum(counts[form] for form in forms) >= (1 - settings.negligible) * len(cases)
     return (*tags, Condition("word.form", forms)) if is_closed else ()

@@ -7,20 +7,19 @@ import numpy as np
 
 from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.contexts import separating_context
-from harmonize.comparison.controls import Rejected, controlled, holds_in_target
+from harmonize.comparison.controls import Rejected, controlled
 from harmonize.comparison.disputes import Dispute
+from harmonize.comparison.parts import pure_parts
 from harmonize.comparison.sites import Condition, Context, Property
 from harmonize.detection.settings import ReportSettings
 
-SAME_VALUES = 0.3  # two treebanks fill a column alike if their values overlap this much
-SAME_FORMS = 0.1  # less, since forms vary with the topic too
 MOST_TAGS = 2  # in a title; more say nothing about the kind of word
 MOST_LABELS = 2  # that can decide a word's case. A longer list only stands in for a kind of word
 
 
 def restated_parts(whole: Dispute, settings: ReportSettings) -> Iterator[Dispute]:
     """The parts of a change without a context that pass the controls, each in its plainest terms."""
-    properties = _shared_properties(whole)
+    properties = _shared_properties(whole, settings)
     for part in _comparable_parts(whole, properties):
         part = _plainly(_without_the_undisputed(part, properties, settings))
         if part.confirmed.any():
@@ -29,7 +28,7 @@ def restated_parts(whole: Dispute, settings: ReportSettings) -> Iterator[Dispute
 
 def final_context(dispute: Dispute) -> Context:
     """Without the conditions, but for the word's tag, that leave out next to nothing."""
-    sites, context = dispute.sites, _without_the_outcome(dispute)
+    sites, context = dispute.sites, dispute.context_but_the_outcome
     if len(context) < 2:
         return context
     outcomes = dispute.old_outcomes + dispute.new_outcomes
@@ -41,27 +40,18 @@ def final_context(dispute: Dispute) -> Context:
         is_tag = condition.property == "word.upos" and not condition.negated
         if others and not is_tag:
             size_without_it = np.logical_and.reduce(others).sum()
-            if size >= _all_but_all(dispute) * size_without_it:
+            if size >= (1 - dispute.settings.negligible) * size_without_it:
                 del met[condition]
     return tuple(met)
 
 
-def _all_but_all(dispute: Dispute) -> float:
-    """A share that leaves room for half of the exceptions that a pure context may have."""
-    return (1 + dispute.settings.purity) / 2
-
-
-def _without_the_outcome(dispute: Dispute) -> Context:
-    return tuple(each for each in dispute.context if each.property not in dispute.choice.shown_by)
-
-
-def _shared_properties(dispute: Dispute) -> list[Property]:
+def _shared_properties(dispute: Dispute, settings: ReportSettings) -> list[Property]:
     """Those whose columns both treebanks fill alike."""
     choice, corpus = dispute.choice, dispute.sites.corpus
 
     def is_shared(attribute: str) -> bool:
         may_differ = attribute in (*LEXICAL, "xpos", "ending") or attribute.startswith("feats.")
-        least = SAME_FORMS if attribute == "form" else SAME_VALUES
+        least = settings.same_forms if attribute == "form" else settings.same_values
         return not may_differ or corpus.overlap(attribute, dispute.source, dispute.target) >= least
 
     properties = choice.properties(corpus)
@@ -75,7 +65,7 @@ def _comparable_parts(whole: Dispute, properties: list[Property]) -> list[Disput
     repeated without it. A part that can be described in no other way keeps its first context.
     """
     parts = []
-    for part in whole.pure_parts(properties):
+    for part in pure_parts(whole, properties):
         try:
             parts.append(controlled(part))
         except Rejected:
@@ -97,7 +87,7 @@ def _unshared_properties(dispute: Dispute) -> Iterator[Property]:
         is_stand_in = choice.lexical and condition.on("udeprel") and len(condition.values) > MOST_LABELS
         is_annotation = condition.on("upos", "lemma", "xpos") or ".feats." in condition.property
         is_outcome = condition.property in choice.shown_by
-        if is_stand_in or (is_annotation and not is_outcome and not holds_in_target(condition, dispute)):
+        if is_stand_in or (is_annotation and not is_outcome and not dispute.holds_in_target(condition)):
             yield condition.property
 
 
@@ -108,12 +98,12 @@ def _without_the_undisputed(
 
     A few determiners tagged PRON are a matter of those words, and not of all that are labelled det.
     """
-    sites, context, confirmed = dispute.sites, _without_the_outcome(dispute), dispute.confirmed_members
+    sites, context, confirmed = dispute.sites, dispute.context_but_the_outcome, dispute.confirmed_members
     already_new = sites.cases(dispute.new_outcomes, context, dispute.source)
     still_old = sites.cases(dispute.old_outcomes, context, dispute.target)
     undisputed = np.concatenate((already_new, still_old))
     disputed = sites.meet(context, np.concatenate((confirmed, dispute.witnesses))).sum()
-    if len(undisputed) <= (1 - settings.purity) * min(disputed, len(confirmed)):
+    if len(undisputed) <= settings.slips * min(disputed, len(confirmed)):
         return dispute
     usable = [name for name in properties if name not in dispute.choice.shown_by]
     conditions = separating_context(sites, confirmed, undisputed, dispute.choice.anchors[0], usable, settings)
@@ -131,7 +121,7 @@ def _plainly(dispute: Dispute) -> Dispute:
         """The fewest values that all but cover the confirmed sites, if they are few enough."""
         column = dispute.sites.column(property, confirmed)
         counts = column.counts(most)
-        is_covered = np.cumsum(list(counts.values())) >= _all_but_all(dispute) * len(confirmed)
+        is_covered = np.cumsum(list(counts.values())) >= (1 - settings.negligible) * len(confirmed)
         if not is_covered.any() or not column.filled().all():
             return None
         return Condition(property, tuple(counts)[: is_covered.argmax() + 1])
@@ -147,7 +137,7 @@ def _plainly(dispute: Dispute) -> Dispute:
         return dispute
 
     obscure = [each for each in own_conditions() if each.on("ending", "xpos") or each.negated]
-    most_words = settings.max_listed // 2 if obscure else settings.min_words
+    most_words = settings.max_listed // 2 if obscure else settings.min_sites
     if words := commonest(f"{role}.form", most_words):
         stand_ins = [each for each in obscure if each.on("ending", "xpos", *LEXICAL)]
         context = tuple(each for each in dispute.context if each not in stand_ins)

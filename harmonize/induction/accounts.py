@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from harmonize.comparison.settings import Settings
 from harmonize.detection.drafts import FindingDraft
 from harmonize.detection.findings import Finding
 from harmonize.induction.learned import LearnedRule
@@ -12,7 +13,6 @@ from harmonize.induction.proposals import Refusal
 from harmonize.results import Row
 from harmonize.treebank.arrays import Ints, distinct, is_among
 
-FAIR_PART = 0.25  # of a finding's words. A refusal about fewer would not explain why it is left
 NO_CONTEXT = "nothing in the source tells which words the target would annotate its way"
 UNSEEN_WORDS = "the target has too few of these words to tell their values"
 
@@ -90,7 +90,7 @@ def _reason(disagreement: Disagreement, left: Ints, refusals: Sequence[Refusal])
 
     column = disagreement.fields[0].partition(".")[0]
     closest = max((each for each in refusals if each.column == column), key=overlap, default=None)
-    if closest and overlap(closest) > FAIR_PART:
+    if closest and overlap(closest) > Settings.fair_part:
         return closest.reason
     return UNSEEN_WORDS if disagreement.is_lexical else NO_CONTEXT
 

@@ -21,7 +21,7 @@ def standing_alone(dispute: Dispute, original: Sites) -> tuple[Dispute, Ints]:
     choice, settings = dispute.choice, dispute.settings
     meant, shielded = _original_matches(dispute, original)
     size = len(dispute.members)
-    are_many = len(shielded) >= max(settings.min_sites, (1 - settings.purity) * size)
+    are_many = len(shielded) >= max(settings.min_sites, settings.slips * size)
     if are_many:
         # A list of words would shut out only the shielded words that this source happens to have.
         kinds = [name for name in choice.properties(original.corpus) if not name.endswith(LEXICAL)]

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from harmonize.comparison.choice import Choice, LexicalChoice, Replace
-from harmonize.comparison.controls import Rejected, controlled, could_be_significant, evidence, mostly_paired
+from harmonize.comparison.controls import Rejected, controlled
 from harmonize.comparison.corpus import ABSENT
 from harmonize.comparison.disputes import Comparison, Dispute
 from harmonize.comparison.likeness import Verdicts
+from harmonize.comparison.parts import pure_parts
 from harmonize.comparison.patterns import PatternDraft
+from harmonize.comparison.significance import could_be_significant, evidence
 from harmonize.comparison.sites import Context, Sites
 from harmonize.comparison.twins import with_twins
 from harmonize.induction.completion import complete
@@ -24,7 +26,6 @@ from harmonize.induction.tables import table_proposals
 from harmonize.treebank.arrays import Bools, Ints
 from harmonize.treebank.ud_standard import BLANK
 
-IN_SCOPE = 0.25  # of a rule's words; it may reach further than the finding that was voted on
 _SAY_NOTHING = (BLANK, ABSENT, "yes", "no")  # as values in a rule's name
 
 
@@ -60,8 +61,9 @@ class Proposer:
         in_scope, barred = (each[words] for each in self.say(choice))
 
         for dispute in self._disputes(comparison, covered, in_scope):
-            is_asked_for = in_scope[dispute.members].mean() >= IN_SCOPE
-            is_allowed = barred[dispute.members].mean() <= IN_SCOPE
+            # A rule may reach further than the finding that was voted on.
+            is_asked_for = in_scope[dispute.members].mean() >= comparison.settings.fair_part
+            is_allowed = barred[dispute.members].mean() <= comparison.settings.fair_part
             if not (is_asked_for and is_allowed):
                 continue
             if _is_a_word_list(dispute):
@@ -90,8 +92,8 @@ class Proposer:
     def _parts_fit_for_rules(self, whole: Dispute) -> Iterator[Dispute]:
         choice, corpus = whole.choice, whole.sites.corpus
         properties = [*choice.properties(corpus), *choice.source_properties(corpus)]
-        for part in whole.pure_parts(properties):
-            if choice.needs_twins and not mostly_paired(part):
+        for part in pure_parts(whole, properties):
+            if choice.needs_twins and not part.is_mostly_paired:
                 continue
             try:
                 dispute = controlled(part)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from harmonize.comparison.settings import Settings
 from harmonize.induction.learned import LearnedRule
 from harmonize.results import Row
 from harmonize.rewriting.examples import EXTRA, write_example
@@ -16,7 +17,6 @@ from harmonize.rewriting.places import addresses
 from harmonize.treebank.table import EXAMPLE_LENGTH
 from harmonize.treebank.ud_standard import BLANK, base_relation, get_key
 
-FED = 0.1  # a rule needs another if that one prepares this share of its words
 TARGET_EXAMPLES = 2  # for a review that has no copy of the target; more would bury the rules
 # The lines that `left_alone` writes.
 LEFT_ALONE_LINE = re.compile(r"# Findings of `harmonize detect` .*|#   .* of [\d,]+ words repaired\): .*")
@@ -129,7 +129,7 @@ def _feeds(earlier: LearnedRule, later: LearnedRule) -> bool:
         prepared = ~old.equals(new)
         for condition in (each for each in own if each.field == field):
             prepared &= old.test(condition.accepts) == condition.negated
-        if prepared.sum() >= FED * len(words):
+        if _are_many(int(prepared.sum()), later):
             return True
     return False
 
@@ -137,7 +137,12 @@ def _feeds(earlier: LearnedRule, later: LearnedRule) -> bool:
 def _shields(earlier: LearnedRule, later: LearnedRule) -> bool:
     """Whether the later rule would take many other words but for the earlier rule."""
     shielded = later.proposal.shielded
-    return len(shielded) > 0 and np.isin(shielded, earlier.rows()).sum() >= FED * len(later.proposal.words)
+    return len(shielded) > 0 and _are_many(int(np.isin(shielded, earlier.rows()).sum()), later)
+
+
+def _are_many(words: int, rule: LearnedRule) -> bool:
+    """Whether so many words are more than the slips that a rule may have."""
+    return words >= Settings().slips * len(rule.proposal.words)
 
 
 def _value(field: str, cell: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from harmonize.comparison.disputes import Dispute
 from harmonize.comparison.settings import Settings
 
 
@@ -21,3 +22,9 @@ class RepairSettings(Settings):
     """The user's limit on the number of rules."""
     only_valid: bool = False
     """The user's wish to leave out what the validator refuses, even where the target does it."""
+
+
+def settings_of(dispute: Dispute) -> RepairSettings:
+    """For the steps that only see a learner's disputes."""
+    assert isinstance(dispute.settings, RepairSettings)
+    return dispute.settings

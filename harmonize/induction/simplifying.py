@@ -46,7 +46,7 @@ def _without_idle_exceptions(dispute: Dispute, whole: Dispute) -> Dispute:
             continue
         wider = whole.within(*others)
         confirmed_share = wider.weights[wider.confirmed].sum() / wider.weights.sum()
-        if confirmed_share >= dispute.settings.purity - 0.05:
+        if confirmed_share >= dispute.settings.purity - dispute.settings.negligible:
             dispute = wider
     return dispute
 

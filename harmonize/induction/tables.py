@@ -10,7 +10,7 @@ from harmonize.comparison.choice import FieldChoice, LexicalChoice, Row, TableRe
 from harmonize.comparison.disputes import Comparison
 from harmonize.comparison.likeness import Verdicts
 from harmonize.comparison.sites import Sites
-from harmonize.comparison.word_lists import CHANCE_WORD, ListedWord, word_lists
+from harmonize.comparison.word_lists import ListedWord, word_lists
 from harmonize.induction.lemma_rows import by_lemma_where_safe
 from harmonize.induction.proposals import SOURCE, TARGET, Proposal, rows_in_target
 from harmonize.treebank.arrays import Bools
@@ -93,7 +93,8 @@ def _is_sure(word: ListedWord, comparison: Comparison) -> bool:
     is_a_habit = word.witnesses > 1
     # A form that has one value of a feature here and another there may well be ambiguous.
     may_be_ambiguous = comparison.choice.kind == "feature" and new != BLANK
-    return is_a_habit and (word.evidence >= CHANCE_WORD or not may_be_ambiguous)
+    is_beyond_chance = word.evidence >= comparison.settings.chance_word
+    return is_a_habit and (is_beyond_chance or not may_be_ambiguous)
 
 
 def _has_another_use(word: ListedWord, comparison: Comparison) -> bool:
@@ -109,7 +110,7 @@ def _has_another_use(word: ListedWord, comparison: Comparison) -> bool:
     agrees = (agreeing >= settings.min_sites) & (agreeing >= settings.purity * entries.totals[own, TARGET])
 
     agreed_share = agrees.any(axis=0).mean()
-    return bool(agreed_share > 1 - settings.purity)
+    return bool(agreed_share > settings.slips)
 
 
 def _is_another_verb_form(word: ListedWord, comparison: Comparison) -> bool:

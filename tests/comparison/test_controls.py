@@ -5,7 +5,8 @@ import pytest
 from harmonize.comparison.choices.feature import FeatureChoice
 from harmonize.comparison.choices.label import SubtypeChoice
 from harmonize.comparison.choices.tag import TagChoice
-from harmonize.comparison.controls import Rejected, controlled, could_be_significant, evidence
+from harmonize.comparison.controls import Rejected, controlled
+from harmonize.comparison.significance import could_be_significant, evidence
 from harmonize.comparison.sites import Condition
 from harmonize.comparison.statistics import g_statistic
 from tests.comparison.planted import CLAUSE, VOCABULARY, and_then, blanked, dispute, pair, treebank
@@ -226,14 +227,6 @@ def test_what_a_control_leaves_must_be_enough_by_itself():
     assert size(retagging_by_ending(source, target, "li", "ng")) == 158
     target["{prep}ng X"] = 80
     assert_rejected(retagging_by_ending(source, target, "li", "ng"), "rule out chance")
-
-
-def test_some_ending_fits_any_handful_of_words():
-    def retagging(sentences):
-        return retagging_by_ending({"{prep}li X": sentences}, {"{prep}li PROPN": sentences}, "li")
-
-    assert_rejected(retagging(16), "the target has few of them")
-    assert size(retagging(40)) == 40
 
 
 def test_a_value_is_not_overruled_by_a_word_that_is_only_spelt_alike():

@@ -108,6 +108,15 @@ def test_words_that_differ_in_a_third_way_are_counted_in_their_own_finding():
         assert finding.words == sum(matches(finding.pattern, text) for text in texts) <= 2 * size
 
 
+def test_a_way_that_no_treebank_clearly_takes_is_no_variant():
+    """The third treebank has a label of its own, but both the others' labels as well."""
+    divided = {phrase("iobj"): 100, phrase("nmod", marker="by"): 40, phrase("obl", marker="by"): 60}
+    ways = {phrase("nmod"): 300}, {phrase("obl"): 300}, divided
+    (finding,) = findings(*(treebank(way, number) for number, way in enumerate(ways)))
+    assert sorted(finding.relations) == ["nmod", "obl"]
+    assert "iobj" not in finding.context
+
+
 def test_exceptions_are_counted_in_the_totals_and_not_as_disputed_words():
     (finding,) = findings(
         *pair({phrase("nmod"): 100, phrase("obl"): 3}, {phrase("obl"): 80, phrase("nmod"): 2})

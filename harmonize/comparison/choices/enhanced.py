@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from harmonize.comparison.choice import NEARLY_ALL, Cases, Choice, Likeness, Repair, Replace
+from harmonize.comparison.choice import Cases, Choice, Likeness, Repair, Replace
 from harmonize.comparison.corpus import Corpus
 from harmonize.comparison.patterns import PatternDraft
+from harmonize.comparison.settings import Settings
 from harmonize.comparison.sites import Condition, Outcomes, Property, Sites
 from harmonize.treebank.column import combine
 from harmonize.treebank.ud_standard import BLANK, base_relation
@@ -101,7 +102,7 @@ def _adds_the_marker(cases: Cases) -> bool:
         cases.sites.column(name, cases.theirs) for name in ("word.deprel", "marker.lemma", "word.edeprel")
     )
     by_recipe = combine(lambda label, lemma: f"{label}:{lemma}".lower(), deprel, marker)
-    return bool(by_recipe.equals(edeprel).mean() >= NEARLY_ALL)
+    return bool(by_recipe.equals(edeprel).mean() >= Settings.purity)
 
 
 class ExtraEdgeChoice(_EnhancedChoice):

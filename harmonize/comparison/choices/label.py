@@ -1,9 +1,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from harmonize.comparison.choice import NEARLY_ALL, Cases, Edit, FieldChoice, Likeness, Repair, Replace
+from harmonize.comparison.choice import Cases, Edit, FieldChoice, Likeness, Repair, Replace
 from harmonize.comparison.corpus import NO_WORD, Corpus
 from harmonize.comparison.patterns import PatternDraft
+from harmonize.comparison.settings import Settings
 from harmonize.comparison.sites import Property, Sites
 from harmonize.comparison.wording import either
 from harmonize.treebank.arrays import Bools
@@ -96,5 +97,5 @@ def usual_subtype(relation: str, cases: Cases, role: str) -> str:
     """The label that the target all but always has for a relation in these cases."""
     counts = cases.sites.column(f"{role}.deprel", cases.theirs).counts()
     label = next(iter(counts))
-    is_usual = counts[label] >= NEARLY_ALL * len(cases.theirs) and label.startswith(f"{relation}:")
+    is_usual = counts[label] >= Settings.purity * len(cases.theirs) and label.startswith(f"{relation}:")
     return label if is_usual else relation
