@@ -215,9 +215,8 @@ class LexicalFieldChoice(FieldChoice, LexicalChoice[str]):
             if not chosen:
                 continue
             firsts = np.array([row.members[0] for row in chosen])
-            new = [sites.outcome_of(row.witness) for row in chosen]
-            key_columns = [sites.column(name, firsts).texts() for name in key]
-            lines = sorted(map(list, zip(*key_columns, new, strict=True)))
+            looked_up = zip(sites.texts(key, firsts), chosen, strict=True)
+            lines = sorted([*values, sites.outcome_of(row.witness)] for values, row in looked_up)
             edit = {"map": {"from": key, "to": [f"word.{self.field}"], "rows": lines}}
             repair = Repair(f"{what} by {by}", f"Set {what} from a table of {len(lines):,} {by}(s)", edit)
             yield TableRepair(repair, PatternDraft({"word": {}}), chosen)

@@ -152,6 +152,10 @@ class Sites:
             for name in properties
         ]
 
+    def texts(self, properties: Sequence[Property], sites: Ints) -> list[tuple[str, ...]]:
+        """For each of some sites, its values of the properties."""
+        return list(zip(*(column.texts() for column in self.columns(properties, sites)), strict=True))
+
     def count(self, property: Property, sites: Ints) -> Ints:
         """For each value of a property, how many of some sites have it."""
         column = self.column(property, sites)

@@ -40,15 +40,23 @@ def with_twins(
     paired = (twins[sites.words[verdicts.sites]] != NO_WORD).nonzero()[0]
     if not len(paired):
         return verdicts
-    # Two sites are twins if the words in all their roles are. Group ours and the target's by those words.
-    candidates = sites.in_group(target)
-    roles = [sites.rows(role) for role in dict.fromkeys((*anchors, *sites.roles))]
-    keys = [np.concatenate((twins[rows[verdicts.sites[paired]]], rows[candidates])) for rows in roles]
-    places, samples = group(*keys)
-    site_at = np.full(len(samples), NO_TWIN)
-    site_at[places[len(paired) :]] = candidates
-    found = site_at[places[: len(paired)]]
+    found = _twin_sites(sites, verdicts.sites[paired], anchors, twins, target)
     expected, twin = verdicts.expected.copy(), verdicts.twin.copy()
     expected[paired] = np.where(found == NO_TWIN, RESTRUCTURED, sites.outcomes.codes[found])
     twin[paired] = found
     return replace(verdicts, expected=expected, twin=twin)
+
+
+def _twin_sites(sites: Sites, ours: Ints, anchors: tuple[str, ...], twins: Ints, target: int) -> Ints:
+    """For each of our sites, the target's that has its words' twins in all roles, or `NO_TWIN`."""
+    theirs = sites.in_group(target)
+    keys = []
+    for role in dict.fromkeys((*anchors, *sites.roles)):
+        our_twins = twins[sites.rows(role, ours)]
+        keys.append(np.concatenate((our_twins, sites.rows(role, theirs))))
+    place, samples = group(*keys)  # twins get the same number
+    our_places, their_places = np.split(place, [len(ours)])
+
+    site_at = np.full(len(samples), NO_TWIN)
+    site_at[their_places] = theirs
+    return site_at[our_places]

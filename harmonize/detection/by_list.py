@@ -1,6 +1,7 @@
 """Findings that a list of words describes, such as lemmas that follow two conventions."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,20 @@ from harmonize.treebank.arrays import group
 Words = dict[tuple[str, ...], tuple[Any, Any]]  # for each word, its outcome on the first and the second side
 
 
+class _List(NamedTuple):
+    """The words in which one pair of treebanks differs by one convention."""
+
+    convention: Convention
+    pair: Pair
+    words: Words
+    size: int  # their sites in the first treebank
+
+    def reversed(self) -> "_List":
+        source, target = self.pair
+        words = {word: (new, old) for word, (old, new) in self.words.items()}
+        return _List(self.convention.reversed(), (target, source), words, self.size)
+
+
 def find_lists(
     comparison: Comparison,
     all_sites: Sites,
@@ -23,21 +38,14 @@ def find_lists(
     settings: ReportSettings,
 ) -> list[FindingDraft]:
     """The longest lists start the findings, and other pairs that are split the same way add their words."""
-    lists: list[tuple[int, Convention, Pair, Words]] = []
-    for pair, each in verdicts.items():
-        for convention, listed in word_lists(comparison, each, *pair).items():
-            usual = [word for word in listed if word.is_usual]  # one that goes both ways may be two words
-            if sum(word.evidence for word in usual) >= settings.evidence:
-                size = sum(len(word.members) for word in usual)
-                lists.append((size, convention, pair, _outcomes_by_word(comparison, usual)))
+    lists = [each for pair in verdicts for each in _lists_of(comparison, verdicts[pair], pair)]
     drafts: list[FindingDraft] = []
-    for _, convention, pair, words in sorted(lists, key=lambda item: -item[0]):
-        if any(_joins(draft, convention, pair, words, settings) for draft in drafts):
+    for new in sorted(lists, key=lambda each: -each.size):
+        if any(_joins(draft, new, settings) for draft in drafts):
             continue
-        sides = [
-            Side(does, [], np.zeros(0, int)) for does in (convention.source_does, convention.target_does)
-        ]
-        draft = FindingDraft(comparison.choice, all_sites, (), sides, pair, convention, words)
+        _, *ways = new.convention
+        sides = [Side(does, outcomes=[], cases=np.zeros(0, int)) for does in ways]
+        draft = FindingDraft(comparison.choice, all_sites, (), sides, new.pair, new.convention, new.words)
         if _count(draft, settings):
             drafts.append(draft)
     for draft in drafts:  # again, with the words that other pairs have added
@@ -45,46 +53,58 @@ def find_lists(
     return drafts
 
 
+def _lists_of(comparison: Comparison, verdicts: Verdicts, pair: Pair) -> Iterator[_List]:
+    for convention, listed in word_lists(comparison, verdicts, *pair).items():
+        usual = [word for word in listed if word.is_usual]  # one that goes both ways may be two words
+        if sum(word.evidence for word in usual) >= comparison.settings.evidence:
+            size = sum(len(word.members) for word in usual)
+            yield _List(convention, pair, _outcomes_by_word(comparison, usual), size)
+
+
 def _outcomes_by_word(comparison: Comparison, words: list[ListedWord]) -> Words:
-    sites, ours = comparison.sites, np.array([word.site for word in words])
-    key_columns = [sites.column(name, ours).texts() for name in comparison.choice.likenesses()[0]]
+    sites, key = comparison.sites, comparison.choice.likenesses()[0]
+    keys = sites.texts(key, np.array([word.site for word in words]))
     outcomes = [(sites.outcome_of(word.site), sites.outcome_of(word.witness)) for word in words]
-    return dict(zip(zip(*key_columns, strict=True), outcomes, strict=True))
+    return dict(zip(keys, outcomes, strict=True))
 
 
-def _joins(
-    draft: FindingDraft, convention: Convention, pair: Pair, words: Words, settings: ReportSettings
-) -> bool:
-    """Add a pair's words to a finding if they are the same convention between the same camps."""
-    if convention.reversed() == draft.convention:
-        pair, words = (pair[1], pair[0]), {word: (new, old) for word, (old, new) in words.items()}
-    elif convention != draft.convention:
+def _joins(draft: FindingDraft, new: _List, settings: ReportSettings) -> bool:
+    """Add a pair's words to a finding if they are the same convention between the same camps.
+
+    It is also true if the finding has most of the words already.
+    """
+    if new.convention.reversed() == draft.convention:
+        new = new.reversed()
+    elif new.convention != draft.convention:
         return False
-    if (draft.side_of(pair[0]), draft.side_of(pair[1])) == (0, 1):
-        draft.listed = draft.listed | {word: both for word, both in words.items() if word not in draft.listed}
+    source, target = new.pair
+    if draft.side_of(source) == 0 and draft.side_of(target) == 1:
+        for word, outcomes in new.words.items():
+            draft.listed.setdefault(word, outcomes)
         return True
-    repeated = sum(set(draft.listed.get(word, ())) == set(both) for word, both in words.items())
-    return repeated >= settings.same_words * len(words)
+    repeated = sum(set(draft.listed.get(word, ())) == set(both) for word, both in new.words.items())
+    return repeated >= settings.same_words * len(new.words)
 
 
 def _count(draft: FindingDraft, settings: ReportSettings) -> bool:
     """Find the listed words in all treebanks, and let each treebank take its side."""
     sites, key = draft.sites, draft.choice.likenesses()[0]
-    values = zip(*draft.listed, strict=True)
-    draft.context = tuple(
-        Condition(name, tuple(dict.fromkeys(each))) for name, each in zip(key, values, strict=True)
-    )
-    cases = sites.meet(draft.context[:1], np.arange(len(sites))).nonzero()[0]
-    columns = [sites.column(name, cases) for name in key]
+    conditions = []
+    for place, name in enumerate(key):
+        values = dict.fromkeys(word[place] for word in draft.listed)
+        conditions.append(Condition(name, tuple(values)))
+    draft.context = tuple(conditions)
+    cases = sites.within(conditions[:1], np.arange(len(sites)))
+
     # Each combination of a word and an outcome is looked up once.
-    kinds, samples = group(*(column.codes for column in columns), sites.outcomes.codes[cases])
-    words = zip(*(column.texts(samples) for column in columns), strict=True)
-    found = list(zip(words, sites.outcomes.codes[cases[samples]].tolist(), strict=True))
+    key_codes = [column.codes for column in sites.columns(key, cases)]
+    combination, samples = group(*key_codes, sites.outcomes.codes[cases])
+    words = sites.texts(key, cases[samples])
+    outcomes = [sites.outcome_of(site) for site in cases[samples].tolist()]
+
     for number, side in enumerate(draft.sides):
-        on_side = [
-            word in draft.listed and draft.listed[word][number] == sites.outcomes.values[code]
-            for word, code in found
-        ]
-        side.cases = cases[np.array(on_side, bool)[kinds]]
-        side.outcomes = list(dict.fromkeys(both[number] for both in draft.listed.values()))
+        its_outcome = {word: both[number] for word, both in draft.listed.items()}
+        follows = [its_outcome.get(word) == outcome for word, outcome in zip(words, outcomes, strict=True)]
+        side.cases = cases[np.array(follows, bool)[combination]]
+        side.outcomes = list(dict.fromkeys(its_outcome.values()))
     return draft.take_sides(settings)

@@ -1,28 +1,19 @@
 """Say what each treebank does in a disagreement: in a line, in examples, and as a pattern to search for."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count
 
-import numpy as np
-
-from harmonize.comparison.attributes import LEXICAL
 from harmonize.comparison.patterns import PatternDraft
-from harmonize.comparison.sites import Condition
-from harmonize.comparison.wording import noun_phrase
 from harmonize.detection.drafts import FindingDraft, Side
 from harmonize.detection.examples import minimal_set
 from harmonize.detection.language import Language
+from harmonize.detection.titles import identifier, title, what_it_does
 from harmonize.treebank.examples import Example
 from harmonize.treebank.ud_standard import BLANK, base_relation
 from harmonize.yamltree import dump_yaml
 
-TYPICAL_WORDS = 5
-WORDS_IN_A_TITLE = 8
-WORDS_IN_A_VARIANT = 3
-HASH_DIGITS = 4  # in an id; they tell apart the few conventions of one kind and tag
+TYPICAL_WORDS = 5  # they fit on a line
 
 
 @dataclass(frozen=True)
@@ -98,12 +89,12 @@ def _describe(language: Language, draft: FindingDraft, taken_ids: set[str]) -> F
         cases, total = variant.counts[name]
         examples.append(Evidence(name, variant.does, cases, total, _pattern(draft, [side]), sentence))
     a, b = examples[:2]
-    context, word_list = _context(draft), _word_list(draft, sides)
+    context, word_list = title(draft), _word_list(draft, sides)
     names = _names(draft, sides)
     alone = [variant.treebanks[0] for variant in variants if len(variant.treebanks) == 1]
     forms = language["form"].take(draft.words).counts(most=TYPICAL_WORDS + 1)  # one may be blank
     return Finding(
-        id=_identifier(language, draft, next(iter(forms)), taken_ids),
+        id=identifier(language, draft, next(iter(forms)), taken_ids),
         language=language.name,
         a=a.treebank,
         b=b.treebank,
@@ -135,77 +126,19 @@ def _summary(context: str, pair: Sequence[Evidence], word_list: Sequence[WordEnt
 
 def _sides_shown(draft: FindingDraft) -> list[tuple[Side, int]]:
     """Each side with the treebank that shows it best. The first two are in the order of the arguments."""
-    counts = draft.counts
-    others = [
-        (side, max(side.groups, key=lambda group: counts[number, group]))
-        for number, side in enumerate(draft.sides)
-        if number > 1 and side.groups
-    ]
-    return [*sorted(zip(draft.sides, draft.pair, strict=False), key=lambda item: item[1]), *others]
+    first_two = zip(draft.sides, draft.pair, strict=False)
+    shown = sorted(first_two, key=lambda item: item[1])
+    for side, counts in zip(draft.sides[2:], draft.counts[2:], strict=True):
+        if side.groups:
+            shown.append((side, max(side.groups, key=counts.__getitem__)))
+    return shown
 
 
 def _variant(language: Language, draft: FindingDraft, side: Side) -> Variant:
     counts = draft.counts
     own, totals = counts[draft.sides.index(side)], counts.sum(axis=0)
     sizes = {language.names[group]: [int(own[group]), int(totals[group])] for group in side.groups}
-    return Variant(_what_it_does(draft, side), list(sizes), sizes)
-
-
-def _what_it_does(draft: FindingDraft, side: Side) -> str:
-    number = draft.sides.index(side)
-    does = [side.does]
-    for companion in draft.companions:
-        treebank = side.groups[0] if number > 1 else draft.pair[number]
-        if (its_side := companion.side_of(treebank)) is not None:
-            does.append(companion.sides[its_side].does.removeprefix("gives it "))
-    text = " and ".join(does)
-    if draft.is_mixed:
-        text = f"{_how_often(draft, number)} {text}"
-        return text.replace(" gives it no ", " leaves out ").replace(" and no ", " and ")
-    if draft.listed and all(len(each.outcomes) <= WORDS_IN_A_VARIANT for each in draft.sides):
-        return draft.choice.describe(side.outcomes)  # a few words are no convention, so name them
-    return text
-
-
-def _how_often(draft: FindingDraft, side_number: int) -> str:
-    """In a mixed finding, where the first treebank has both ways."""
-    if side_number == 0:
-        return "sometimes"
-    in_target = draft.counts[:, draft.pair[1]]
-    return "always" if in_target[side_number] == in_target.sum() else "nearly always"
-
-
-def _context(draft: FindingDraft) -> str:
-    if draft.convention:
-        return draft.convention.context
-    context = tuple(_shortened(condition) for condition in draft.context)
-    text = draft.choice.describe_context(context, draft.sides[0].outcomes[0])
-    if (text.startswith("words") and draft.is_mixed) or text == "words" or _is_a_small_part(draft):
-        outcomes = tuple(outcome for side in draft.sides for outcome in side.outcomes)
-        if all(isinstance(outcome, str) for outcome in outcomes):
-            return noun_phrase((Condition(draft.choice.shown_by[0], outcomes), *context), "word")
-    return text
-
-
-def _is_a_small_part(draft: FindingDraft) -> bool:
-    """Whether most words in the context have some other outcome, so that a title must name the variants'."""
-    sites, pair = draft.sites, list(draft.pair)
-    if draft.choice.anchors != ("word",):
-        return False
-    in_context = np.array([len(sites.within(draft.context, sites.in_group(group))) for group in pair])
-    return bool((2 * draft.counts[:, pair].sum(axis=0) < in_context).any())
-
-
-def _shortened(condition: Condition) -> Condition:
-    """A long list of words, cut for a title. The pattern has them all."""
-    if not condition.on(*LEXICAL) or len(condition.values) <= WORDS_IN_A_TITLE + 1:
-        return condition
-    return Condition(
-        condition.property,
-        condition.values[:WORDS_IN_A_TITLE],
-        condition.negated,
-        len(condition.values) - WORDS_IN_A_TITLE,
-    )
+    return Variant(what_it_does(draft, side), list(sizes), sizes)
 
 
 def _names(draft: FindingDraft, sides: Sequence[Side]) -> dict[str, list[str]]:
@@ -235,36 +168,13 @@ def _usual_if_different(draft: FindingDraft, sides: Sequence[Side], attribute: s
 
 
 def _about(language: Language, draft: FindingDraft, relations: Sequence[str]) -> list[str]:
+    named: list[str] = []
+    for condition in draft.context:
+        if condition.on("udeprel", "deprel") and not condition.negated:
+            named += condition.values
     counts = language["udeprel"].take(draft.words).counts()
     usual = [label for label, words in counts.items() if words >= len(draft.words) / 2 and label != BLANK]
-    named = [
-        label
-        for each in draft.context
-        if each.on("udeprel", "deprel") and not each.negated
-        for label in each.values
-    ]
     return list(dict.fromkeys(map(base_relation, (*relations, *named, *usual))))
-
-
-def _identifier(language: Language, draft: FindingDraft, commonest_word: str, taken: set[str]) -> str:
-    """Made of what is disputed and on which part of speech, so that it outlasts edits and other treebanks.
-
-    Where that is not enough, the smaller finding also names its commonest word.
-    """
-    outcomes = [side.outcomes[0] for side in draft.sides[:2] if side.outcomes]
-    names = {name for outcome in outcomes for name in draft.choice.names(outcome).values()}
-    parts = [language.name, draft.choice.kind, *sorted(names)]
-    if draft.choice.kind != "tag":
-        commonest_tag = next(iter(language["upos"].take(draft.words).counts()))
-        parts.append(commonest_tag)
-    if draft.convention:
-        context, *ways = draft.convention
-        either_way_round = repr((context, *sorted(ways)))
-        parts.append(hashlib.sha1(either_way_round.encode()).hexdigest()[:HASH_DIGITS])
-    plain = "-".join(parts).replace(" ", "_")
-    with_word = f"{plain}-{commonest_word}".replace(" ", "_")
-    candidates = chain((plain, with_word), (f"{with_word}-{number}" for number in count(2)))
-    return next(candidate for candidate in candidates if candidate not in taken)
 
 
 def _word_list(draft: FindingDraft, sides: Sequence[Side]) -> list[WordEntry]:
@@ -282,9 +192,8 @@ def _word_list(draft: FindingDraft, sides: Sequence[Side]) -> list[WordEntry]:
 
 def _count_words(draft: FindingDraft, side: Side) -> Counter[tuple[str, ...]]:
     """How many cases a side has of each word, keyed as `FindingDraft.listed` is."""
-    cases = draft.own_cases(side)
-    key_columns = [draft.sites.column(name, cases).texts() for name in draft.choice.likenesses()[0]]
-    return Counter(zip(*key_columns, strict=True))
+    key = draft.choice.likenesses()[0]
+    return Counter(draft.sites.texts(key, draft.own_cases(side)))
 
 
 def _spelt(outcome: str | tuple[str, ...]) -> str:

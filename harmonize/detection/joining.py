@@ -7,6 +7,7 @@ import numpy as np
 from harmonize.comparison.sites import Condition, Context
 from harmonize.detection.drafts import FindingDraft, Side
 from harmonize.detection.settings import ReportSettings
+from harmonize.treebank.arrays import is_among
 
 
 def joined(drafts: list[FindingDraft], settings: ReportSettings) -> list[FindingDraft]:
@@ -24,27 +25,31 @@ def joined(drafts: list[FindingDraft], settings: ReportSettings) -> list[Finding
 
 def _as_one(first: FindingDraft, second: FindingDraft, settings: ReportSettings) -> FindingDraft | None:
     """They must split the same treebanks, and one treebank must do the same in both."""
-    if set(first.pair) != set(second.pair) or first.sides[2:] or second.sides[2:]:
+    have_two_sides = len(first.sides) == len(second.sides) == 2
+    if set(first.pair) != set(second.pair) or not have_two_sides:
         return None
     counterparts = second.sides if first.pair == second.pair else second.sides[::-1]
-    ways = [(ours.outcomes, theirs.outcomes) for ours, theirs in zip(first.sides, counterparts, strict=True)]
-    same = [ours == theirs for ours, theirs in ways]
+    side_pairs = list(zip(first.sides, counterparts, strict=True))
+    does_the_same = [side.outcomes == other.outcomes for side, other in side_pairs]
     # A feature's values differ from word to word. Another tag or label is another disagreement.
-    if not (any(same) if first.choice.lexical else all(same)):
+    if not (any(does_the_same) if first.choice.lexical else all(does_the_same)):
         return None
     context = _with_both_lists(first.context, second.context) or _as_a_list(first, second, settings)
     if not context:
         return None
-    sides = [
-        Side.of(first.choice, first.sites, list(dict.fromkeys(ours + theirs)), context)
-        for ours, theirs in ways
-    ]
-    sides[1].in_dispute = first.sides[1].in_dispute or counterparts[1].in_dispute
+
+    sides = []
+    for side, other in side_pairs:
+        outcomes = list(dict.fromkeys(side.outcomes + other.outcomes))
+        sides.append(Side.of(first.choice, first.sites, outcomes, context))
+    sides[1].in_dispute = any(side.in_dispute for side in side_pairs[1])
     both = replace(first, context=context, sides=sides)
     if not both.take_sides(settings) or both.is_mixed:
         return None
+
+    # It must be about the words of the two, and few others.
     words = np.union1d(first.words, second.words)
-    shared = len(np.intersect1d(words, both.words))
+    shared = is_among(words, both.words).sum()
     return both if shared >= settings.same_words * max(len(words), len(both.words)) else None
 
 

@@ -1,7 +1,8 @@
 """Restate a dispute for a reader: in terms that hold in both treebanks, and as a linguist would."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,8 +11,9 @@ from harmonize.comparison.contexts import separating_context
 from harmonize.comparison.controls import Rejected, controlled
 from harmonize.comparison.disputes import Dispute
 from harmonize.comparison.parts import pure_parts
-from harmonize.comparison.sites import Condition, Context, Property
+from harmonize.comparison.sites import Condition, Context, Property, Sites
 from harmonize.detection.settings import ReportSettings
+from harmonize.treebank.arrays import Ints
 
 MOST_TAGS = 2  # in a title; more say nothing about the kind of word
 MOST_LABELS = 2  # that can decide a word's case. A longer list only stands in for a kind of word
@@ -32,17 +34,19 @@ def final_context(dispute: Dispute) -> Context:
     if len(context) < 2:
         return context
     outcomes = dispute.old_outcomes + dispute.new_outcomes
-    cases = np.concatenate([sites.cases(outcomes, (), group) for group in (dispute.source, dispute.target)])
+    cases = np.concatenate([sites.cases(outcomes, group=each) for each in (dispute.source, dispute.target)])
     met = {condition: sites.meet([condition], cases) for condition in context}
-    size = np.logical_and.reduce(list(met.values())).sum()
+
+    def size(conditions: Iterable[Condition]) -> int:
+        return int(np.logical_and.reduce([met[each] for each in conditions]).sum())
+
+    kept, whole_size = list(context), size(context)
     for condition in sorted(context, key=Condition.lists_words):  # a list of words is the last to go
-        others = [holds for other, holds in met.items() if other != condition]
+        others = [each for each in kept if each != condition]
         is_tag = condition.property == "word.upos" and not condition.negated
-        if others and not is_tag:
-            size_without_it = np.logical_and.reduce(others).sum()
-            if size >= (1 - dispute.settings.negligible) * size_without_it:
-                del met[condition]
-    return tuple(met)
+        if others and not is_tag and whole_size >= (1 - dispute.settings.negligible) * size(others):
+            kept = others
+    return tuple(kept)
 
 
 def _shared_properties(dispute: Dispute, settings: ReportSettings) -> list[Property]:
@@ -113,38 +117,50 @@ def _without_the_undisputed(
 
 def _plainly(dispute: Dispute) -> Dispute:
     """Prefer what a linguist would say: a closed list of words to an ending or XPOS, and always the tag."""
-    settings, role, confirmed = dispute.settings, dispute.choice.anchors[0], dispute.confirmed_members
+    confirmed, role = dispute.confirmed_members, dispute.choice.anchors[0]
     if not len(confirmed):
         return dispute
+    covering = partial(_covering, dispute.sites, confirmed, 1 - dispute.settings.negligible)
 
-    def commonest(property: Property, most: int) -> Condition | None:
-        """The fewest values that all but cover the confirmed sites, if they are few enough."""
-        column = dispute.sites.column(property, confirmed)
-        counts = column.counts(most)
-        is_covered = np.cumsum(list(counts.values())) >= (1 - settings.negligible) * len(confirmed)
-        if not is_covered.any() or not column.filled().all():
-            return None
-        return Condition(property, tuple(counts)[: is_covered.argmax() + 1])
-
-    def own_conditions() -> list[Condition]:
-        return [each for each in dispute.context if each.property.startswith(f"{role}.")]
-
-    for condition in own_conditions():  # "labelled mark" says more than "labelled mark, fixed or ccomp"
+    for condition in _own_conditions(
+        dispute
+    ):  # "labelled mark" says more than "labelled mark, fixed or ccomp"
         if condition.on("udeprel", "xpos") and not condition.negated:
-            usual = commonest(condition.property, len(condition.values))
+            usual = covering(condition.property, len(condition.values))
             dispute = dispute.within(usual) if usual else dispute
-    if any(each.lists_words() for each in own_conditions()):
+    if any(each.lists_words() for each in _own_conditions(dispute)):
         return dispute
 
-    obscure = [each for each in own_conditions() if each.on("ending", "xpos") or each.negated]
-    most_words = settings.max_listed // 2 if obscure else settings.min_sites
-    if words := commonest(f"{role}.form", most_words):
+    obscure = [each for each in _own_conditions(dispute) if each.on("ending", "xpos") or each.negated]
+    most_words = dispute.settings.max_listed // 2 if obscure else dispute.settings.min_sites
+    if words := covering(f"{role}.form", most_words):
         stand_ins = [each for each in obscure if each.on("ending", "xpos", *LEXICAL)]
         context = tuple(each for each in dispute.context if each not in stand_ins)
         dispute = replace(dispute, context=context).within(words)
 
     tag = f"{role}.upos"
-    if tag not in dispute.choice.shown_by and (tags := commonest(tag, MOST_TAGS)):
+    if tag not in dispute.choice.shown_by and (tags := covering(tag, MOST_TAGS)):
         tagged = dispute.within(tags)
-        dispute = dispute if tag in _unshared_properties(tagged) else tagged
+        if tag not in _unshared_properties(tagged):
+            return tagged
     return dispute
+
+
+def _own_conditions(dispute: Dispute) -> list[Condition]:
+    """Those on the word whose annotation is at stake."""
+    role = dispute.choice.anchors[0]
+    return [each for each in dispute.context if each.property.startswith(f"{role}.")]
+
+
+def _covering(sites: Sites, cases: Ints, share: float, property: Property, most: int) -> Condition | None:
+    """The fewest values of a property that cover a share of some cases, if they are few enough."""
+    column = sites.column(property, cases)
+    if not column.filled().all():
+        return None
+    values, covered = [], 0
+    for value, count in column.counts(most).items():
+        values.append(value)
+        covered += count
+        if covered >= share * len(cases):
+            return Condition(property, tuple(values))
+    return None

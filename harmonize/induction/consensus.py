@@ -40,6 +40,11 @@ class _Member:
     lost: list[Disagreement] = field(default_factory=list)
     kept: Rows = field(default_factory=lambda: defaultdict(list))  # where its way has won, or nobody's has
 
+    def note_loss(self, disagreement: Disagreement) -> None:
+        """Once, though a later pass may find what is left of it."""
+        if all(each.finding.id != disagreement.finding.id for each in self.lost):
+            self.lost.append(disagreement)
+
 
 class Consensus:
     def __init__(
@@ -130,42 +135,37 @@ class Consensus:
         is_first: bool,
     ) -> list[Target]:
         """For each set of treebanks that the member has lost to: those treebanks, pooled."""
-        scopes: dict[tuple[str, ...], Rows] = defaultdict(lambda: defaultdict(list))
+        scopes: dict[tuple[str, ...], Rows] = defaultdict(lambda: defaultdict(list))  # by the winners
         for decision, draft in decided:
             if draft.side_of(group) is None:
                 continue
             own = Disagreement.of(decision.finding, draft, group)
             own = replace(own, words=member.learner.origin[own.words])
             winners = tuple(decision.variant.treebanks) if decision.variant else (member.name,)
-            if member.name not in winners and all(each.finding.id != own.finding.id for each in member.lost):
-                member.lost.append(own)
-            if decision.basis == "reference" and (is_first or member.name in winners):
+            has_lost = member.name not in winners
+            if has_lost:
+                member.note_loss(own)
+            if decision.basis == "reference" and (is_first or not has_lost):
                 continue  # in the first pass the reference is followed everywhere anyway
-            for cell in own.fields:
-                (member.kept if member.name in winners else scopes[winners])[cell].append(own.words)
-                if decision.basis == "user" and self.reference not in winners and is_first:
-                    member.kept[cell].append(own.words)
+            _add(scopes[winners] if has_lost else member.kept, own)
+            overrules_the_reference = decision.basis == "user" and self.reference not in winners
+            if overrules_the_reference and is_first:
+                _add(member.kept, own)
 
         barred = _joined(member.kept)
-        largest_first = sorted(
-            scopes, key=lambda names: (-sum(map(len, _joined(scopes[names]).values())), names)
-        )
-        targets = [
-            Target(
-                " and ".join(names), self._pooled([tables[name] for name in names]), _joined(scopes[names])
-            )
-            for names in largest_first
-        ]
-        targets = [target if self.reference else replace(target, barred=barred) for target in targets]
+        targets = []
+        for winners in sorted(scopes, key=lambda names: (-_size(scopes[names]), names)):
+            pool = self._pooled([tables[name] for name in winners])
+            scope = _joined(scopes[winners])
+            targets.append(Target(" and ".join(winners), pool, scope, {} if self.reference else barred))
         if is_first and self.reference not in ("", member.name):
             targets.append(Target(self.reference, tables[self.reference], barred=barred))
         return targets
 
     def _pooled(self, tables: Sequence[Table]) -> Table:
         """No treebank drowns the others, and the pool is no larger than half a sample."""
-        return concat(
-            [even_sample(table, self.settings.sample_words // 2 // len(tables)) for table in tables]
-        )
+        words_each = self.settings.sample_words // 2 // len(tables)
+        return concat([even_sample(table, words_each) for table in tables])
 
     def suggestion(self, whole: Text, *, jobs: int = 1) -> Suggestion:
         """The rule file of one treebank, which is given with all its files."""
@@ -184,6 +184,15 @@ class Consensus:
         for row in suggestion.findings:
             repair = {key: row[key] for key in ("words", "repaired", "rules", "reason")}
             self.decisions[row["finding"]].repairs.append({"treebank": name} | repair)
+
+
+def _add(rows: Rows, disagreement: Disagreement) -> None:
+    for cell in disagreement.fields:
+        rows[cell].append(disagreement.words)
+
+
+def _size(rows: Rows) -> int:
+    return sum(len(part) for parts in rows.values() for part in parts)
 
 
 def _joined(rows: Rows) -> dict[str, Ints]:

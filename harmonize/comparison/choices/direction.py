@@ -112,31 +112,31 @@ class DirectionChoice(Choice[Arc]):
 
 def _label_overlap(cases: Cases, our_role: str, their_role: str) -> float:
     """How far one word of our cases has the same labels as one word of the target's, from 0 to 1."""
-    ours = cases.sites.column(f"{our_role}.udeprel", cases.ours).counts()
-    theirs = cases.sites.column(f"{their_role}.udeprel", cases.theirs).counts()
-    return sum(
-        min(count / len(cases.ours), theirs.get(label, 0) / len(cases.theirs))
-        for label, count in ours.items()
-    )
+    our_shares = cases.sites.count(f"{our_role}.udeprel", cases.ours) / len(cases.ours)
+    their_shares = cases.sites.count(f"{their_role}.udeprel", cases.theirs) / len(cases.theirs)
+    return float(np.minimum(our_shares, their_shares).sum())
 
 
 def _moves(cases: Cases, old: Arc) -> Edit:
     """The old head's dependents move, except for the relations that the target leaves on that word."""
-    sites, rising, falling = cases.sites, old.dependent, old.head
-
-    def dependents_per_case(chosen: Ints) -> dict[str, float]:
-        below = np.isin(sites.corpus.table.parent, sites.rows(falling, chosen))
-        below[sites.rows(rising, chosen)] = False
-        counts = sites.corpus["udeprel"].take(below.nonzero()[0]).counts()
-        return {relation: count / len(chosen) for relation, count in counts.items()}
-
-    had, kept = dependents_per_case(cases.ours), dependents_per_case(cases.theirs)
-    stay = sorted(
-        label for label, rate in had.items() if kept.get(label, 0) >= rate / 2 and label != old.relation
-    )
-    move = sorted(had.keys() - stay)
+    had = _dependents_per_case(cases.sites, cases.ours, old)
+    kept = _dependents_per_case(cases.sites, cases.theirs, old)
+    labels = sorted(had)
+    stay = [label for label in labels if label != old.relation and kept.get(label, 0) >= had[label] / 2]
+    move = [label for label in labels if label not in stay]
     if not move:
         return {}
-    most_stay = 2 * sum(had[label] for label in stay) > sum(had.values())
-    where = {"where": {"udeprel": move if most_stay else {"not": stay}}} if stay else {}
-    return {"move": {"from": falling, "to": rising} | where}
+
+    edit: Edit = {"from": old.head, "to": old.dependent}
+    if stay:  # name the smaller part, so that an unseen relation goes with the larger
+        most_stay = sum(had[label] for label in stay) > sum(had.values()) / 2
+        edit["where"] = {"udeprel": move if most_stay else {"not": stay}}
+    return {"move": edit}
+
+
+def _dependents_per_case(sites: Sites, cases: Ints, old: Arc) -> dict[str, float]:
+    """For each relation, how many such dependents the word has that is the source's head."""
+    is_dependent = np.isin(sites.corpus.table.parent, sites.rows(old.head, cases))
+    is_dependent[sites.rows(old.dependent, cases)] = False
+    counts = sites.corpus["udeprel"].take(is_dependent.nonzero()[0]).counts()
+    return {relation: count / len(cases) for relation, count in counts.items()}

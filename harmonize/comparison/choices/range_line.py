@@ -35,17 +35,17 @@ class RangeLineChoice(Choice[bool]):
 
     def sites(self, corpus: Corpus) -> Sites:
         unspaced, in_token = touching(corpus)
-        punctuation = corpus.having("upos", "PUNCT", "SYM")
-        words = ((unspaced | in_token) & ~punctuation & ~np.roll(punctuation, -1)).nonzero()[0]
+        is_sign = corpus.having("upos", "PUNCT", "SYM")
+        next_is_sign = np.roll(is_sign, -1)
+        words = ((unspaced | in_token) & ~is_sign & ~next_is_sign).nonzero()[0]
+
         # A contraction such as "del" for "de el" cannot be written without its range line.
         forms, tokens = corpus["form"], corpus["token"].take(words)
-        spelt_out = combine(
-            lambda a, b, token: str(token in (BLANK, a + b)), forms.take(words), forms.take(words + 1), tokens
-        )
-        words = words[spelt_out.test("True".__eq__)]
-        return Sites(
-            corpus, words, Outcomes(in_token[words].astype(np.int32), [False, True]), {"next": words + 1}
-        )
+        run_together = combine(str.__add__, forms.take(words), forms.take(words + 1))
+        words = words[~tokens.filled() | tokens.equals(run_together)]
+
+        has_range_line = Outcomes(in_token[words].astype(np.int32), [False, True])
+        return Sites(corpus, words, has_range_line, {"next": words + 1})
 
     def likenesses(self) -> Sequence[Likeness]:
         return [("next.form", "word.form"), ("next.form",), ("word.form",)]
