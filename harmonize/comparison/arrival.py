@@ -38,7 +38,7 @@ def words_arrive(dispute: Dispute, role: str) -> bool:
     enough = weight @ expected / 2
 
     new_anyway = scale * source_new
-    arrived = target_new - new_anyway
+    arrived = np.minimum(target_new - new_anyway, settings.most_credited * expected + 1)
     if weight @ arrived >= enough:
         return True
 

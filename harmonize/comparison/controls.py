@@ -86,6 +86,8 @@ def _with_real_endings(dispute: Dispute) -> Dispute:
     for condition in (each for each in dispute.context if each.on("ending")):
         if dispute.confirmed.sum() < dispute.all_confirmed / 2:
             raise Rejected("endings set only some of the cases apart, so they stand in for another condition")
+        if evidence(dispute) < dispute.settings.ending_evidence:
+            raise Rejected("only the words' endings set the cases apart, and the target has few of them")
         real = _deciding_endings(dispute, condition)
         if not real:
             raise Rejected(

@@ -57,6 +57,8 @@ class Settings:
     # Chance (significance.py, word_lists.py)
     evidence: float = 25
     """The least G statistic. It is p = 6e-7, as a pair of treebanks offers some 100,000 contexts."""
+    ending_evidence: float = 50
+    """The same for a context that names endings. Some ending fits any handful of words."""
     picking_cost: float = 4
     """What each disagreeing cell, and each word that a context names, takes off it: it is one of many."""
     mixed_cost: float = 100
@@ -77,6 +79,8 @@ class Settings:
     """Two groups annotate a feature alike if its values' shares overlap by more than this."""
     min_expected: float = 8
     """A kind of site is missing from the target only if this many were expected there."""
+    most_credited: float = 2
+    """Times its expected arrivals in the target, so that one word's surplus cannot make up for the others."""
     min_shown: float = 0.35
     """Of the new outcomes that a change predicts in the target. With fewer, its words went elsewhere."""
 

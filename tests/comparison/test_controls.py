@@ -1,7 +1,10 @@
 """Each control, on a dispute that it must stop and on a near one that it must let through."""
 
+from dataclasses import replace
+
 import pytest
 
+from harmonize.comparison.arrival import words_arrive
 from harmonize.comparison.choices.feature import FeatureChoice
 from harmonize.comparison.choices.label import SubtypeChoice
 from harmonize.comparison.choices.tag import TagChoice
@@ -227,6 +230,24 @@ def test_what_a_control_leaves_must_be_enough_by_itself():
     assert size(retagging_by_ending(source, target, "li", "ng")) == 158
     target["{prep}ng X"] = 80
     assert_rejected(retagging_by_ending(source, target, "li", "ng"), "rule out chance")
+
+
+def test_one_frequent_word_cannot_arrive_for_the_others():
+    """Only "of" has the new label in the target, and far more often than the change would give it."""
+    others = {and_then("{prep} X 2 dep"): 30}
+    source = others | {and_then("of X 2 dep"): 60, and_then("of ADP 3 mark"): 600}
+    case = dispute(pair(source, others | {and_then("of X 2 obl"): 200}), old="dep", new="obl")
+    assert not words_arrive(case, "word")
+    case.comparison.settings = replace(case.settings, most_credited=1000)
+    assert words_arrive(case, "word")
+
+
+def test_some_ending_fits_any_handful_of_words():
+    def retagging(sentences):
+        return retagging_by_ending({"{prep}li X": sentences}, {"{prep}li PROPN": sentences}, "li")
+
+    assert_rejected(retagging(16), "the target has few of them")
+    assert size(retagging(40)) == 40
 
 
 def test_a_value_is_not_overruled_by_a_word_that_is_only_spelt_alike():
