@@ -44,7 +44,8 @@ def words_arrive(dispute: Dispute, role: str) -> bool:
 
     # Where the source often has the new outcome too, genre swamps the few that arrive; then they must depart.
     departed = scale * (source_old - 1) - target_old
-    shown = np.minimum(target_new, scale * (source_new + changed))
+    most_possible = scale * (source_new + changed)  # of new outcomes, if the target made every change
+    shown = np.minimum(target_new, most_possible)
     predicted = expected + new_anyway
     could_have_arrived = weight @ shown >= settings.min_shown * (weight @ predicted)
     return bool(weight @ departed >= enough and could_have_arrived)

@@ -12,6 +12,7 @@ import numpy as np
 from harmonize.comparison.choice import Likeness
 from harmonize.comparison.corpus import ABSENT
 from harmonize.comparison.sites import Property, Sites
+from harmonize.comparison.statistics import crosstab
 from harmonize.treebank.arrays import (
     Bools,
     Floats,
@@ -126,15 +127,21 @@ def _count(sites: Sites, likeness: Mapping[Property, Column], prior: float) -> t
     cell_in_group = (starts_cell.cumsum() - 1) * sites.corpus.groups + own_group
     total = np.bincount(cell_in_group, count).take(cell_in_group)
 
-    rate = np.bincount(cell_in_group, size).take(cell_in_group)
-    if (first := next(iter(likeness))) not in sites.own:
-        words_by_value = sites.corpus.counts(first.partition(".")[2])
-        rate = rate / np.maximum(words_by_value[own_group, properties[0].take(sample)], 1)
+    words_with_the_value = _first_property_counts(sites, likeness)[own_group, properties[0].take(sample)]
+    rate = np.bincount(cell_in_group, size).take(cell_in_group) / np.maximum(words_with_the_value, 1)
 
     tags = [likeness["word.upos"].codes.take(sample)] if "word.upos" in likeness else []
     kind = group(outcome, own_group, *tags)[0]
     agreement = _agreement(count, total, own_group, kind, prior)
     return members, _Tallies(starts_cell, outcome, own_group, size, count, total, agreement, rate)
+
+
+def _first_property_counts(sites: Sites, likeness: Mapping[Property, Column]) -> Ints:
+    """A row for each group, with how many words have each value. If no single word has it, how many sites."""
+    name, column = next(iter(likeness.items()))
+    if name in sites.own:
+        return crosstab(sites.group, column.codes, shape=(sites.corpus.groups, len(column.values)))
+    return sites.corpus.counts(name.partition(".")[2])
 
 
 def _in_shared_cell(cell: Ints, own_group: Ints, is_counted: Bools) -> Bools:

@@ -61,7 +61,7 @@ class ConditionSearch:
             return np.bincount(values)[span] > 1
         disputed, endings = self.chosen[~self.is_agreed], values[~self.is_agreed]
         lemmas = self.sites.column(f"{role}.lemma", disputed)
-        words = self.sites.column(f"{role}.form", disputed) if lemmas[0] == BLANK else lemmas
+        words = lemmas if lemmas.filled().all() else self.sites.column(f"{role}.form", disputed)
         order, bounds = sort_rows(endings, words.codes)
         one_of_each_word = order.take(bounds[:-1])
         different_words = np.bincount(endings.take(one_of_each_word), minlength=span.stop)[span]
@@ -82,10 +82,14 @@ class ConditionSearch:
 
 
 class Candidates:
-    """For each property, three *ways* to choose its values. The last way names values to leave out.
+    """For each property, three *ways* to choose its values.
 
-    A way names the values whose sites fit its rate of dispute so much better than the base rate that it
-    pays to name them.
+    The *base rate* is the disputed share of the sites' weight. Each way supposes another rate, and names the
+    values whose sites fit that so much better that it pays to name them:
+
+    0. Nearly all are disputed. Such a condition may finish the context.
+    1. Halfway to that. It is a first step where no single condition is enough.
+    2. Nearly none are disputed. These values are named to leave them out.
     """
 
     def __init__(self, search: ConditionSearch, disputed_sites: Ints, agreed_sites: Ints) -> None:

@@ -79,7 +79,10 @@ def _all_hold(sites: Bools, splits: Sequence[Split]) -> Bools:
 def separating_context(
     sites: Sites, inside: Ints, outside: Ints, role: str, properties: Sequence[Property], settings: Settings
 ) -> Context:
-    """A context for some sites that leaves out others, or none. Each form in a role has an equal say."""
+    """A context for some sites that leaves out others. If there is none, the empty context.
+
+    The sites with one form in the role weigh the root of their number, so no frequent word decides alone.
+    """
     chosen = np.concatenate((inside, outside))
     peers = factorize(sites.column(f"{role}.form", chosen).codes)[0]
     weights = 1 / np.sqrt(np.bincount(peers)[peers])

@@ -169,5 +169,5 @@ def _of_known_words(dispute: Dispute) -> Dispute:
     if BLANK in words or len(words) >= enough:
         return dispute
     known = Condition(property, words)
-    is_closed_class = not dispute.choice.lexical and sites.meet([known], dispute.members).all()
-    return dispute if is_closed_class else dispute.within(known)
+    has_no_other_words = not dispute.choice.lexical and sites.meet([known], dispute.members).all()
+    return dispute if has_no_other_words else dispute.within(known)

@@ -97,22 +97,24 @@ class LikeCases:
         def read(table: Ints, group: int, rows: Ints = own) -> Floats:
             return table[:, group].take(rows).astype(np.float32, copy=False)
 
-        ours, theirs = read(entries.agreement, source), read(entries.agreement, target)
+        # The share of the entry's outcome in its cell, as `Entries.agreement` estimates it.
+        our_share, their_share = read(entries.agreement, source), read(entries.agreement, target)
         our_total, their_total = read(entries.totals, source), read(entries.totals, target)
-        predicted = ours * their_total  # sites with our outcome, if the target did as we do
+        predicted = our_share * their_total  # sites with our outcome, if the target did as we do
         avoided = (read(entries.counts, target) <= settings.avoided * predicted).nonzero()[0]
         successor, rise = self._successors(own.take(avoided), source, target)
-        usual = own.copy()
-        usual[avoided] = successor
-        their_usual = read(entries.agreement, target, usual)
+        their_entry = own.copy()
+        their_entry[avoided] = successor
+        their_agreement = read(entries.agreement, target, their_entry)
 
         # How much of our share stays, or goes to the successor. If only a part, the cell mixes constructions.
-        accounted_for = np.minimum(theirs / ours, 1) ** settings.mixed_power
-        accounted_for[avoided] = (rise / ours.take(avoided)).clip(0, 1)
-        # The chance that the target would show our outcome if it had it. Its sites come in clumps.
-        noticeable = 1 - (1 - ours) ** np.sqrt(their_total)
-        # How far the target sticks to one outcome.
-        decided = np.sqrt(their_usual)
+        accounted_for = np.minimum(their_share / our_share, 1) ** settings.mixed_power
+        accounted_for[avoided] = (rise / our_share.take(avoided)).clip(0, 1)
+        # The chance that the target would show our outcome if it had it. Its sites come in clumps, so only
+        # the root of their number counts. It is squared below, since small cells mislead most often.
+        noticeable = 1 - (1 - our_share) ** np.sqrt(their_total)
+        # How far the target sticks to one outcome. The root keeps a divided cell from counting for nothing.
+        decided = np.sqrt(their_agreement)
         # A cell that is much rarer in the target holds other constructions there.
         comparable = np.minimum(
             settings.as_often * read(entries.rate, target) / read(entries.rate, source), 1
@@ -122,10 +124,10 @@ class LikeCases:
         needed = np.full(len(own), settings.clear_agreement, np.float32)
         needed[avoided] = settings.clear_change
         clarity *= clarity >= needed
-        is_wavering = their_usual.take(avoided) < self.least_agreement
+        is_wavering = their_agreement.take(avoided) < self.least_agreement
         clarity[avoided[is_wavering]] = 0
         clarity *= 1 - settings.large_cell_discount * np.log1p(our_total)
-        return usual, clarity
+        return their_entry, clarity
 
     def _successors(self, avoided: Ints, source: int, target: int) -> tuple[Ints, Floats]:
         """For each entry: the one in its cell whose share rises most in the target, and by how much."""

@@ -62,7 +62,7 @@ def _like_tags(whole: Dispute, context: Context) -> list[str]:
     """Further tags for a feature that only changes its name, as SubGender=Masc3 to Animacy=Inan.
 
     An adjective's form does not tell its animacy, so it has no like cases. But the target must have the
-    new value on as many of its adjectives as the source has the old one.
+    new value on about as large a share of its adjectives as the source has the old one.
     """
     sites, change, settings = whole.sites, whole.change, whole.settings
     tests_one_feature = len(context) == 1 and ".feats." in context[0].property

@@ -65,6 +65,7 @@ def _has_dependents(dispute: Dispute, cases: Ints) -> Bools:
     below &= np.logical_and.reduce([words != anchor[case] for anchor in anchors])
     has = np.zeros((len(cases), len(relation.values)), bool)
     has[case[below], relation.codes[words[below]]] = True
+    # The further words of a fixed expression are part of the word, and do not make it a phrase.
     has[:, _ANY] = has[:, [name not in ("punct", "fixed") for name in relation.values]].any(axis=1)
     return has
 

@@ -48,7 +48,10 @@ def evidence(dispute: Dispute) -> float:
 
 
 def could_be_significant(dispute: Dispute) -> bool:
-    """A quick estimate of the evidence from the counts of the cells. It spares most searches."""
+    """A second test, from the counts of the cells, which charges for each cell that the dispute rests on.
+
+    It needs no context and is quick, so it also spares most searches.
+    """
     settings, verdicts, confirmed = dispute.settings, dispute.verdicts, dispute.confirmed
     if (confirmed & dispute.paired).any():  # twins are in no cell
         return len(dispute.confirmed_members) >= settings.min_sites

@@ -66,7 +66,7 @@ def built(rules: Sequence[LearnedRule], head: Mapping[str, Any]) -> Sequence[Rul
     return build_rules({**head, "rules": data}).rules
 
 
-def example_of(rule: Rule, changes: Changes, before: Table, after: Table) -> dict[str, str]:
+def rule_example(rule: Rule, changes: Changes, before: Table, after: Table) -> dict[str, str]:
     """A short sentence before and after the rule, with the columns that the rule reads or writes."""
     sentences = distinct(before.sentence[changes.rows])
     best = abs(before.lengths[sentences] - EXAMPLE_WORDS).argmin()

@@ -15,7 +15,7 @@ from harmonize.comparison.disputes import Comparison
 from harmonize.comparison.sites import Sites
 from harmonize.comparison.twins import twin_words
 from harmonize.errors import HarmonizeError
-from harmonize.induction.learned import LearnedRule, example_of
+from harmonize.induction.learned import LearnedRule, rule_example
 from harmonize.induction.ordering import in_order
 from harmonize.induction.proposals import SOURCE, TARGET, Proposal, Refusal
 from harmonize.induction.proposer import Proposer
@@ -93,7 +93,7 @@ class Learner:
         changes = result.changes[0]
         if not len(changes.rows):
             return
-        example = example_of(rule, changes, self.table, result.table)
+        example = rule_example(rule, changes, self.table, result.table)
         learned = LearnedRule(proposal, target, rule, changes, self.origin, example)
         if not self._is_as_judged(learned):
             return

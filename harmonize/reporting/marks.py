@@ -1,7 +1,7 @@
 """Which cells of an example are the point, and how to say what they hold.
 
 A cell is a word's id with a field of the rule language: ``form``, ``token`` (its range line), ``lemma``,
-``upos``, ``feats``, ``feats.NAME``, ``head``, ``deprel`` or ``deps``.
+``upos``, ``xpos``, ``feats``, ``feats.NAME``, ``head``, ``deprel``, ``deps`` or ``misc.NAME``.
 """
 
 from collections.abc import Mapping, Sequence
@@ -39,10 +39,11 @@ def changed_cells(example: Example, other: Example) -> Cells:
     cells = {}
     for id in example.marks:
         ours, theirs = example.word(id), other.word(id)
-        columns = ("form", "lemma", "upos", "head", "deprel", "deps")
+        columns = ("form", "lemma", "upos", "xpos", "head", "deprel", "deps")
         fields = [name for name in columns if getattr(ours, name) != getattr(theirs, name)]
-        items = set(items_of(ours.feats)) ^ set(items_of(theirs.feats))
-        fields += sorted({f"feats.{key_of(item)}" for item in items})
+        for column in ("feats", "misc"):
+            items = set(items_of(getattr(ours, column))) ^ set(items_of(getattr(theirs, column)))
+            fields += sorted({f"{column}.{key_of(item)}" for item in items})
         if example.range_line_over(id) != other.range_line_over(id):
             fields.append("token")
         cells[id] = fields
@@ -61,7 +62,12 @@ def cell_text(example: Example, word: Word, field: str) -> str:
         line = example.range_line_over(word.id)
         return f'range line "{line.form}"' if line else "no range line"
     value = getattr(word, field)
-    texts = {"form": f'"{value}"', "lemma": f'lemma "{value}"', "deps": f"DEPS {value}"}
+    texts = {
+        "form": f'"{value}"',
+        "lemma": f'lemma "{value}"',
+        "xpos": f"XPOS {value}",
+        "deps": f"DEPS {value}",
+    }
     return f"no {field.upper()}" if value == BLANK and field != "form" else texts.get(field, value)
 
 

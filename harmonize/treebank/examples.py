@@ -21,6 +21,8 @@ class Word:
     lemma: str
     feats: str
     deps: str
+    xpos: str = BLANK  # a stored example may lack these two
+    misc: str = BLANK
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,8 @@ def example_of(table: "Table", marks: dict[int, str]) -> Example:
         cells("lemma"),
         cells("feats"),
         cells("deps"),
+        cells("xpos"),
+        cells("misc"),
     )
     range_lines = [
         RangeLine(id, id + int(part.removeprefix("1/")) - 1, form)

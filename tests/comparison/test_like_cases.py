@@ -4,6 +4,7 @@ from collections import Counter
 
 from harmonize.comparison.choices.label import LabelChoice
 from harmonize.comparison.choices.lemma import LemmaChoice
+from harmonize.comparison.choices.split import SplitChoice
 from harmonize.comparison.choices.tag import TagChoice
 from harmonize.comparison.corpus import NO_WORD
 from harmonize.comparison.disputes import Comparison
@@ -83,3 +84,9 @@ def test_boilerplate_is_paired_once_and_blanked_sentences_never():
     one = treebank(so(PART=1), ordinary={})
     assert paired_words(one * 5) == 4
     assert paired_words(blanked(one, "form")) == 0
+
+
+def test_a_far_smaller_target_still_shows_how_it_cuts_a_word():
+    whole = and_then("cannot AUX 2 aux")
+    cut = and_then("can AUX 2 aux misc=SpaceAfter=No", "not PART 2 advmod")
+    assert expected(pair({whole: 600}, {cut: 40}), "cannot", SplitChoice()) == {("can", "not"): 600}

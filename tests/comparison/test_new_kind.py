@@ -1,10 +1,13 @@
 """The class in docs/architecture.md is all that a new kind of choice needs."""
 
+from pathlib import Path
+
 import pytest
 
 import harmonize
 from harmonize.comparison.choices import KINDS
 from tests.comparison.planted import and_then, matches, pair, treebank
+from tests.helpers import cli, write
 from tests.test_docs import blocks
 
 OLD, NEW = (and_then(f"{{adj}} X 2 dep misc=Lang={code}") for code in ("el", "grc"))
@@ -31,6 +34,14 @@ def test_detect_reports_it(listed):
     assert [side.does for side in finding.examples] == ["marks it as el", "marks it as grc"]
     assert [matches(finding.pattern, text) for text in texts] == [60, 45]
     assert result.treebanks[0]["in_dispute"]["misc"] > 0
+
+
+def test_the_command_shows_it(listed):
+    for name, text in zip("ab", pair({OLD: 60}, {NEW: 45}), strict=True):
+        write(f"{name}.conllu", text)
+    printed = cli("detect", "a.conllu", "b.conllu", "--html", "page.html").stdout
+    for shown in (printed, Path("page.html").read_text(encoding="utf-8")):
+        assert "Lang=el" in shown and "Lang=grc" in shown
 
 
 def test_suggest_repairs_it(listed):
