@@ -3,11 +3,13 @@
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import harmonize
+from harmonize.cli.app import app
 from harmonize.comparison.choices import KINDS
 from tests.comparison.planted import and_then, matches, pair, treebank
-from tests.helpers import cli, write
+from tests.helpers import write
 from tests.test_docs import blocks
 
 OLD, NEW = (and_then(f"{{adj}} X 2 dep misc=Lang={code}") for code in ("el", "grc"))
@@ -39,7 +41,7 @@ def test_detect_reports_it(listed):
 def test_the_command_shows_it(listed):
     for name, text in zip("ab", pair({OLD: 60}, {NEW: 45}), strict=True):
         write(f"{name}.conllu", text)
-    printed = cli("detect", "a.conllu", "b.conllu", "--html", "page.html").stdout
+    printed = CliRunner().invoke(app, ["detect", "a.conllu", "b.conllu", "--html", "page.html"]).output
     for shown in (printed, Path("page.html").read_text(encoding="utf-8")):
         assert "Lang=el" in shown and "Lang=grc" in shown
 
