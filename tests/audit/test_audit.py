@@ -2,9 +2,11 @@ import re
 
 import pytest
 from hypothesis import given, settings
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import harmonize
 from harmonize import HarmonizeError
+from harmonize.detection.audit import weighing
 from tests.audit.common import DEPREL, FEATS, FORM, LEMMA, UPOS, clauses, put, text, with_slips
 from tests.helpers import CASES, NORTH, valid_treebanks, write
 
@@ -16,6 +18,20 @@ def found(result):
 def test_a_regular_treebank_has_no_suspects():
     result = harmonize.audit(text(clauses()))
     assert (result.suspects, result.known_to_validator, result.drift) == ([], [], [])
+
+
+def test_it_fits_on_one_thread_and_gives_the_caller_its_threads_back(monkeypatch):
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    during, fit = set(), weighing._fit
+    monkeypatch.setattr(
+        weighing, "_fit", lambda *args, **keys: during.update(threads()) or fit(*args, **keys)
+    )
+    with threadpool_limits(2, "blas"):
+        before = threads()
+        harmonize.audit(text(with_slips()))
+        assert during <= {1} and threads() == before
 
 
 def test_a_slip_in_each_column_is_found_with_its_repair():

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from threadpoolctl import threadpool_limits
+
 from harmonize.comparison.choices.feature import FeatureChoice
 from harmonize.detection.audit.attributes import add_attributes
 from harmonize.detection.audit.doubts import Doubt, Inquiry
@@ -44,7 +46,9 @@ def audit(
     table = treebank.read(READ_COLUMNS)
     others, samples = read_siblings(treebank, table, siblings, settings.sample_words)
     corpus = Language(treebank.language, [treebank, *others], [table, *samples])
-    return audit_corpus(corpus, settings, rejected)
+    # The fits multiply many small matrices. On a busy machine, BLAS threads spend their time waiting.
+    with threadpool_limits(1, "blas"):
+        return audit_corpus(corpus, settings, rejected)
 
 
 def _the_treebank(source: Source) -> Treebank:
