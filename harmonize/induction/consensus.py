@@ -22,7 +22,7 @@ from harmonize.induction.reading import Text, samples
 from harmonize.induction.settings import RepairSettings
 from harmonize.induction.suggestion import Suggestion, finish, validator_code
 from harmonize.induction.target import Target
-from harmonize.induction.voting import Decision, follow, vote
+from harmonize.induction.voting import Decision, Progress, follow, vote
 from harmonize.treebank.arrays import Ints, offsets
 from harmonize.treebank.table import Table, concat
 
@@ -182,8 +182,14 @@ class Consensus:
     def note_repairs(self, name: str, suggestion: Suggestion) -> None:
         """Tell each decision what one treebank's rule file does about it."""
         for row in suggestion.findings:
-            repair = {key: row[key] for key in ("words", "repaired", "rules", "reason")}
-            self.decisions[row["finding"]].repairs.append({"treebank": name} | repair)
+            progress = Progress(
+                treebank=name,
+                words=row["words"],
+                repaired=row["repaired"],
+                rules=row["rules"],
+                reason=row["reason"],
+            )
+            self.decisions[row["finding"]].repairs.append(progress)
 
 
 def _add(rows: Rows, disagreement: Disagreement) -> None:

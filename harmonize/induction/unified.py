@@ -118,6 +118,15 @@ def read_record(path: Path) -> UnifiedLanguage:
     return record
 
 
+def refuse_unreadable_record(path: Path) -> None:
+    """A record holds the user's choices, so say what is wrong with it before offering to replace it."""
+    if path.is_file() and path.stat().st_size:
+        try:
+            read_record(path)
+        except HarmonizeError as error:
+            raise HarmonizeError(f"{error}. With --force it is replaced, and its choices are lost") from None
+
+
 def earlier_record(plan: UnifiedLanguage, folder: Path) -> UnifiedLanguage | None:
     path = record_path(folder, plan.language)
     return read_record(path) if RECORD.matches(path) else None

@@ -28,6 +28,7 @@ from harmonize.induction.unified import (
     earlier_record,
     read_record,
     record_path,
+    refuse_unreadable_record,
 )
 from harmonize.induction.user_choices import settle_choices
 from harmonize.induction.voting import Decision
@@ -70,6 +71,9 @@ def unify(
     groups = group_treebanks(sorted(treebanks, key=lambda each: each.name), across_languages=False)
     plans = [_plan(name, group, several(to), only_valid) for name, group in groups.items()]
     inputs = [Path(source) for plan in plans for each in plan.treebanks for source in each.sources]
+    if not force:
+        for plan in plans:
+            refuse_unreadable_record(record_path(folder, plan.language))
     check_outputs([output for plan in plans for output in _outputs(plan, folder)], inputs, force=force)
     settle_choices(plans, choose or {}, folder)
 

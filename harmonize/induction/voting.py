@@ -7,13 +7,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
+from typing_extensions import TypedDict  # pydantic cannot check that of Python 3.11
 
 from harmonize.comparison.sampling import thinned
 from harmonize.detection.drafts import FindingDraft, Side
 from harmonize.detection.findings import Finding, Variant
 from harmonize.detection.language import Language
 from harmonize.detection.settings import ReportSettings
-from harmonize.results import Row
 from harmonize.rewriting.validator import Fault, Job, validate
 from harmonize.treebank.ud_standard import BLANK
 from harmonize.treebank.writer import sentence_lines
@@ -22,15 +22,23 @@ NOBODY = "none"  # in place of a treebank, as a user's choice: leave the disagre
 CASES = 8  # of a variant, put to the validator: enough to tell nearly all from a few
 
 
+class Progress(TypedDict):
+    """How far one treebank's rules carry out a decision."""
+
+    treebank: str
+    words: int  # that have to change
+    repaired: int
+    rules: list[str]
+    reason: str  # why most are not repaired, or ""
+
+
 @dataclass
 class Decision:
     finding: Finding
     winner: int | None  # the number of a variant of the finding; None if it is left
     basis: str  # guidelines, majority, reference, user or tie
     why: str
-    # For each treebank that has to change: its `words`, how many are `repaired`, by which `rules`,
-    # and the `reason` if most are not.
-    repairs: list[Row] = field(default_factory=list)
+    repairs: list[Progress] = field(default_factory=list)  # for each treebank that has to change
 
     @property
     def variant(self) -> Variant | None:

@@ -117,6 +117,24 @@ def test_it_replaces_no_input_and_no_file_of_the_users():
     assert list(Path("out").rglob("*.*")) == [own]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"version":1}', '"version":1,}', "trailing comma at line 1"),
+        ('"version":1}', '"version":2}', "a later release"),
+        ('"repaired":', '"repaired":"many","was":', "repaired Input should be a valid integer"),
+    ],
+)
+def test_an_unreadable_record_is_explained_and_replaced_only_by_force(unified, old, new, cause):
+    record = Path(shutil.copytree(unified.folder, "out"), "decisions", "Synthetic.json")
+    damaged = record.read_text(encoding="utf-8").replace(old, new)
+    write(record, damaged)
+    with pytest.raises(HarmonizeError, match=f"{cause}.* its choices are lost"):
+        harmonize.unify(LANGUAGE, "out")
+    assert record.read_text(encoding="utf-8") == damaged
+    assert harmonize.unify(LANGUAGE, "out", force=True).rows() == unified.rows()
+
+
 def test_the_command_writes_a_report():
     done = cli("unify", LANGUAGE, "-o", "out")
     assert "harmonize review out" in done.out
