@@ -45,6 +45,13 @@ def test_the_parts_of_a_split_word_keep_a_lemma_where_the_target_has_none():
     assert ("gim", "gim") in words
 
 
+def test_a_word_that_heads_a_phrase_is_not_split_into_siblings():
+    whole, heading = and_then("allso ADV 2 advmod"), and_then("allso ADV 2 parataxis", "{noun} NOUN 4 obl")
+    siblings = and_then("all DET 2 obl misc=SpaceAfter=No", "so ADV 2 advmod")
+    words = Counter(cells(repaired(*pair({whole: 60, heading: 5}, {siblings: 45})), "form", "deprel"))
+    assert (words["all", "obl"], words["allso", "parataxis"]) == (60, 5)
+
+
 def test_two_values_for_one_make_one_finding():
     def determiners(first, second):
         return {

@@ -117,6 +117,8 @@ def _split_table(sites: Sites, rows: list[Row], shape: _Shape) -> TableRepair:
     example = " ".join(sites.outcome_of(rows[0].witness))
     action = f"Split {len(rows):,} listed word(s) as the target does, such as {quoted(example)}"
     pattern = PatternDraft({"word": {"token_part": BLANK}})
+    if not shape.is_one_phrase:  # a word that heads a phrase would lose its label, and the phrase its place
+        pattern.without.append({"dependent": {"head": "word"}})
     return TableRepair(Repair(f"split {example}", action, edit), pattern, rows)
 
 
