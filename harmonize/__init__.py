@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from harmonize.scoring.significance import compare
     from harmonize.treebank.fetch import fetch
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
 __all__ = [
     "HarmonizeError",
     "audit",
