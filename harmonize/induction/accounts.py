@@ -14,7 +14,7 @@ from harmonize.results import Row
 from harmonize.treebank.arrays import Ints, distinct, is_among
 
 NO_CONTEXT = "nothing in the source tells which words the target would annotate its way"
-UNSEEN_WORDS = "the target has too few of these words to tell their values"
+UNSEEN_WORDS = "the target has too few of these words in the same use to tell their values"
 
 
 @dataclass(frozen=True)

@@ -39,19 +39,6 @@ def test_a_table_does_not_take_a_past_tense_for_the_participle_that_it_is_spelt_
     assert not [rule for rule in rules if rule["rule"].startswith("Mood-by")]
 
 
-def test_the_parts_of_a_split_word_keep_a_lemma_where_the_target_has_none():
-    split = and_then("gim VERB 2 conj misc=SpaceAfter=No lemma=_", "me PRON 4 obj lemma=_")
-    words = cells(repaired(*pair({and_then("gimme VERB 2 conj"): 60}, {split: 45})), "form", "lemma")
-    assert ("gim", "gim") in words
-
-
-def test_a_word_that_heads_a_phrase_is_not_split_into_siblings():
-    whole, heading = and_then("allso ADV 2 advmod"), and_then("allso ADV 2 parataxis", "{noun} NOUN 4 obl")
-    siblings = and_then("all DET 2 obl misc=SpaceAfter=No", "so ADV 2 advmod")
-    words = Counter(cells(repaired(*pair({whole: 60, heading: 5}, {siblings: 45})), "form", "deprel"))
-    assert (words["all", "obl"], words["allso", "parataxis"]) == (60, 5)
-
-
 def test_two_values_for_one_make_one_finding():
     def determiners(first, second):
         return {

@@ -1,4 +1,4 @@
-"""The rules that split listed words, or join their parts, as the target does."""
+"""The rules that split listed words, join their parts or respell them, as the target does."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -43,16 +43,22 @@ def rows_of_parts(sites: Sites, site: int) -> Ints:
 def tables_by_shape(sites: Sites, rows: Sequence[Row]) -> Iterator[TableRepair]:
     """One table for each way of cutting. The new words get the cells that the target gives them."""
     by_shapes: dict[tuple[_Shape, _Shape], list[Row]] = defaultdict(list)
-    for row in rows:
-        witness = _typical_witness(sites, row)
-        shapes = _shape(sites, int(row.members[0])), _shape(sites, witness)
-        by_shapes[shapes].append(row._replace(witness=witness))
+    respelt: dict[int, list[Row]] = defaultdict(list)  # by the number of parts
+    for listed in rows:
+        row = listed._replace(witness=_typical_witness(sites, listed))
+        old, new = _shape(sites, int(row.members[0])), _shape(sites, row.witness)
+        if old.has_range_line and new.has_range_line and _has_the_same_tags(sites, row):
+            respelt[len(old.heads)].append(row)
+        elif len(old.heads) > 1 or _is_used_alike(sites, row):
+            by_shapes[old, new].append(row)
 
     for (old, new), alike in by_shapes.items():
         if len(old.heads) == 1:
             yield _split_table(sites, alike, new)
         elif len(new.heads) == 1 and old.is_one_phrase:
             yield _merge_table(sites, alike, old)
+    for size, alike in respelt.items():
+        yield _respelling_table(sites, alike, size)
 
 
 def _shape(sites: Sites, site: int) -> _Shape:
@@ -62,11 +68,34 @@ def _shape(sites: Sites, site: int) -> _Shape:
     return _Shape(places, has_range_line=sites.corpus["token_part"][rows[0]] != BLANK)
 
 
+def _parts_in_target(sites: Sites, row: Row) -> tuple[Ints, list[Ints]]:
+    """The target's cases of a word, and for each of its parts, that part's row in each case."""
+    outcome = sites.outcome_of(row.witness)
+    cases = sites.cases([outcome], group=int(sites.group[row.witness]))
+    return cases, [sites.words[cases] + place for place in range(len(outcome))]
+
+
+def _is_used_alike(sites: Sites, row: Row) -> bool:
+    """Whether most cases of a whole word have the tag or the relation of one of its parts in the target.
+
+    If not, the target shows the text in another construction, and its analysis would not fit ours.
+    """
+    ours, theirs = sites.words[row.members], np.concatenate(_parts_in_target(sites, row)[1])
+    columns = (sites.corpus[name].codes for name in ("upos", "udeprel"))
+    fits = np.logical_or.reduce([np.isin(codes[ours], codes[theirs]) for codes in columns])
+    return bool(fits.mean() > 1 / 2)
+
+
+def _has_the_same_tags(sites: Sites, row: Row) -> bool:
+    """Whether both sides cut a text into the same kinds of word, and so only spell them differently."""
+    ours, theirs = (rows_of_parts(sites, site) for site in (int(row.members[0]), row.witness))
+    return sites.corpus["upos"].texts(ours) == sites.corpus["upos"].texts(theirs)
+
+
 def _typical_witness(sites: Sites, row: Row) -> int:
     """The new words copy one case's cells. So take the commonest kind, of those that keep the word's tag."""
-    corpus, outcome = sites.corpus, sites.outcome_of(row.witness)
-    cases = sites.cases([outcome], group=int(sites.group[row.witness]))
-    parts = [sites.words[cases] + place for place in range(len(outcome))]  # each has a row for each case
+    corpus = sites.corpus
+    cases, parts = _parts_in_target(sites, row)
 
     # These arrays run over the cases.
     cells = [corpus[name].codes[part] for name in (*_COPIED, "deprel") for part in parts]
@@ -117,8 +146,9 @@ def _split_table(sites: Sites, rows: list[Row], shape: _Shape) -> TableRepair:
     example = " ".join(sites.outcome_of(rows[0].witness))
     action = f"Split {len(rows):,} listed word(s) as the target does, such as {quoted(example)}"
     pattern = PatternDraft({"word": {"token_part": BLANK}})
-    if not shape.is_one_phrase:  # a word that heads a phrase would lose its label, and the phrase its place
-        pattern.without.append({"dependent": {"head": "word"}})
+    if not shape.is_one_phrase:  # the word's own label is overwritten, so it has to be one of its parts'
+        parts = np.concatenate([rows_of_parts(sites, row.witness) for row in rows])
+        pattern.add({"word": {"udeprel": sorted(set(sites.corpus["udeprel"].texts(parts)))}})
     return TableRepair(Repair(f"split {example}", action, edit), pattern, rows)
 
 
@@ -149,6 +179,26 @@ def _merge_table(sites: Sites, rows: list[Row], shape: _Shape) -> TableRepair:
     example = sites.own[SURFACE][rows[0].witness]
     action = f"Join the parts of {len(rows):,} listed word(s), such as {quoted(example)}"
     return TableRepair(Repair(f"merge {example}", action, edit), _parts_pattern(names, shape), rows)
+
+
+def _respelling_table(sites: Sites, rows: list[Row], size: int) -> TableRepair:
+    """For multiword tokens that have as many words in the target, but other forms: "en o" for "em o"."""
+    names = [f"part{number}" for number in range(1, size + 1)]
+    pattern = PatternDraft()
+    for place, name in enumerate(names):
+        follows = {"just_after": names[place - 1]} if place > 0 else {}
+        pattern.add({name: follows | {"token_part": f"{place + 1}/{size}"}})
+
+    lines = []
+    for row in rows:
+        old, new = sites.outcome_of(row.members[0]), sites.outcome_of(row.witness)
+        lines.append([sites.own[SURFACE][row.witness], *old, *new])
+    forms = [f"{name}.form" for name in names]
+    table = {"from": [f"{names[0]}.token", *forms], "to": forms, "rows": sorted(lines)}
+
+    example = " ".join(sites.outcome_of(rows[0].witness))
+    action = f"Spell the parts of {len(rows):,} listed token(s) as the target does, such as {quoted(example)}"
+    return TableRepair(Repair(f"respell {example}", action, {"map": table}), pattern, rows)
 
 
 def _parts_pattern(names: list[str], shape: _Shape) -> PatternDraft:
