@@ -191,6 +191,14 @@ def test_cross_validation_finds_a_planted_label():
     assert (proposed == data["deprel"].texts()).mean() > 0.99
 
 
+def test_copies_of_a_sentence_share_a_fold_wherever_they_stand():
+    half = NORTH_TRAIN.take(np.arange(40))
+    for sentences, _ in cross_validate(concat([half, half]), folds=3):
+        first, second = np.split(sentences, [sentences.searchsorted(40)])
+        assert (first + 40).tolist() == second.tolist()
+    assert not list(cross_validate(half.take(np.zeros(5, int)), folds=3))  # nothing else to learn from
+
+
 @pytest.mark.parametrize("recipe", [{"repeats": 30}, {"identifier": True}, {"ending": True}], ids=str)
 def test_each_way_of_pooling_lets_a_small_target_win(recipe):
     target = SOUTH_TRAIN.take(np.arange(60))

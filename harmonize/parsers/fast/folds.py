@@ -5,19 +5,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from harmonize.parsers.fast.model import Model, train
-from harmonize.treebank.arrays import Ints
+from harmonize.treebank.arrays import Ints, distinct
+from harmonize.treebank.identity import fingerprints
 from harmonize.treebank.table import Table
 
 
-def cross_validate(
-    table: Table, *, folds: int = 5, tags: str = "gold", seed: int = 0
-) -> Iterator[tuple[Ints, Model]]:
-    """For each fold, its sentences and a model trained on the trees among the others.
+def cross_validate(table: Table, *, folds: int) -> Iterator[tuple[Ints, Model]]:
+    """For each fold, its sentences and a model trained on the trees among the others, with gold tags.
 
-    The seed also deals the sentences into folds, so several seeds give independent opinions.
+    A sentence's words decide its fold. So copies share one, and a new sentence moves no other.
     """
-    fold_of = np.random.RandomState(seed).permutation(table.sentences) % folds
+    fold_of = np.array([int.from_bytes(each) % folds for each in fingerprints(table)])
     trees = table.trees()
-    for fold in range(min(folds, table.sentences)):
+    for fold in distinct(fold_of):
         others = table.take(((fold_of != fold) & trees).nonzero()[0])
-        yield (fold_of == fold).nonzero()[0], train(others, tags=tags, seed=seed)
+        if len(others):
+            yield (fold_of == fold).nonzero()[0], train(others, tags="gold", seed=0)
