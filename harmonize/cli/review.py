@@ -60,7 +60,7 @@ def review(
         routes, commands = opening.of_folder(rules), []
     elif audit:
         _refuse("--audit", target=target, effects=effects, language=language)
-        common.say(f"Auditing {source}...")
+        common.say(f"Auditing {source.resolve().name}...")
         routes = opening.of_audit(rules, source, sibling or ())
         commands = next_commands(rules, source)
     else:

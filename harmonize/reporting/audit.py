@@ -146,7 +146,8 @@ def _messages(result: Audit) -> Iterator[_Message]:
     for suspect in (*result.suspects, *result.known_to_validator):
         test = f" [validator: {suspect.validator}]" if suspect.validator else ""
         for cell in suspect.cells:
-            text = f'"{cell.form}": {change_text(result, cell)}: {cell.reason}; see {short_place(cell.like)}'
+            like = f"{cell.like.file}:{cell.like.line}"
+            text = f'"{cell.form}": {change_text(result, cell)}: {cell.reason}; see {like}'
             yield _Message(printable(cell.file), cell.line, printable(text + test))
     for drift in result.drift:
         text = f"drift in {drift.where}: {drift.finding.summary}"

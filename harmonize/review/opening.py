@@ -43,18 +43,21 @@ def of_audit(rules: Path, source: Path, siblings: Sequence[Path] = ()) -> Bluepr
     """The rule file is made if there is none."""
     from harmonize.detection.audit.audit import audit
     from harmonize.review.suspect_routes import suspect_routes
-    from harmonize.review.suspects import SuspectReview
+    from harmonize.review.suspects import CurrentAudit, SuspectReview
 
     _require_files(source)
     if _is_blank(rules):
         check_outputs([(rules, LEARNED_RULES)])
     else:
         require_writable(rules)
-    result = audit(source, siblings=siblings, rules=() if _is_blank(rules) else rules)
+    current = CurrentAudit(
+        source, lambda: audit(source, siblings=siblings, rules=() if _is_blank(rules) else rules)
+    )
     if _is_blank(rules):  # asked again, since the audit takes a while
-        description = f"Corrections to {result.treebank}. A rule that is switched off records a rejection."
+        name = current.result().treebank
+        description = f"Corrections to {name}. A rule that is switched off records a rejection."
         write_file(rules, rule_file_text({"description": description, "rules": []}))
-    return suspect_routes(SuspectReview(rules, result), next_commands(rules, source))
+    return suspect_routes(SuspectReview(rules, current), next_commands(rules, source))
 
 
 def open_review(rules: Path, source: Path, targets: Sequence[Path] = (), language: str = "") -> Review:

@@ -12,6 +12,7 @@ from harmonize.review.groups import Group, Grouping, grouped
 from harmonize.review.ledger import Ledger
 from harmonize.review.listing import Edit, Listing, list_edits
 from harmonize.review.rule_file import RuleFile
+from harmonize.review.stamps import Stamps, stamps_of
 from harmonize.review.target import Target, compare, target_of
 from harmonize.rewriting.model import Rule, RuleSet
 from harmonize.treebank.folders import input_files
@@ -110,9 +111,8 @@ class Review:
         self._edits = None
         self._were_invalid = [set[int]() for _ in self.rules]
 
-    def _stamps(self, ruleset: RuleSet) -> list[tuple[Path, int, int]]:
-        files = [*input_files(self.sources), *ruleset.paths[1:]]
-        return [(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files]
+    def _stamps(self, ruleset: RuleSet) -> Stamps:
+        return stamps_of([*input_files(self.sources), *ruleset.paths[1:]])
 
     def _decide_edits(self, number: int, edits: Sequence[Edit], verdict: Verdict, *, by_form: bool) -> str:
         if not edits:

@@ -1,7 +1,7 @@
 """The suspects of an audit, under review. Each cell that is decided has a rule, whose id is its key."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,27 +10,53 @@ from harmonize.detection.audit.result import Audit, Cell, Suspect
 from harmonize.errors import HarmonizeError
 from harmonize.review.decision import Verdict, load_text
 from harmonize.review.rule_file import RuleFile
+from harmonize.review.stamps import Stamps, stamps_of
 from harmonize.rewriting.loader import build_rules
 from harmonize.rewriting.model import Rule
 from harmonize.rewriting.rule_writer import rule_lines
+from harmonize.treebank.folders import input_files
 from harmonize.yamledit import Item
 
 _DECIDING_KEYS = ("enabled", "accepted", "finding")  # all that a new verdict changes in an existing rule
 
 
+class CurrentAudit:
+    """An audit that is run again whenever the treebank's files have changed."""
+
+    def __init__(self, source: Path, run: Callable[[], Audit]) -> None:
+        self._source, self._run = source, run
+        self._stamped = self._stamps()
+        self._result = run()
+
+    def result(self) -> Audit:
+        if (stamps := self._stamps()) != self._stamped:
+            self._result, self._stamped = self._run(), stamps
+        return self._result
+
+    def _stamps(self) -> Stamps:
+        return stamps_of(input_files([self._source]))
+
+
 class SuspectReview:
-    def __init__(self, path: Path, result: Audit) -> None:
-        self.result, self.file = result, RuleFile(path)
+    def __init__(self, path: Path, audit: CurrentAudit) -> None:
+        self._path, self._audit = path, audit
+        self._show(audit.result())
+        self.refresh()
+
+    def _show(self, result: Audit) -> None:
+        """The rule file gets a new version, so that a page with the old items' numbers can decide nothing."""
+        self.file, self.result = RuleFile(self._path), result
         self.suspects = [*result.suspects, *result.known_to_validator]
         self._decisions = Decisions(result)
         # By an item's number. It asks the validator, and so is done once, and only for the items shown.
         self.other_way = cache(lambda number: self._decisions.other_way(self.suspects[number]))
-        self.refresh()
 
     def refresh(self) -> None:
-        """A changed treebank does no harm, since a rule needs the text and value that were judged."""
-        if self.file.was_changed_elsewhere():
-            self.file = RuleFile(self.file.path)
+        """Follow the treebank and the rule file if another program has changed them."""
+        if (result := self._audit.result()) is not self.result:
+            self._show(result)
+        elif self.file.was_changed_elsewhere():
+            self.file = RuleFile(self._path)
         rules = self.file.ruleset.rules
         self._rules = {rule.id: rule for rule in rules}
         self._rejected_items = {rule.finding for rule in rules if rule.finding and not rule.enabled}

@@ -43,6 +43,16 @@ def test_only_what_is_accepted_changes_and_it_survives_an_inserted_sentence():
     assert slips_left() == 0
 
 
+def test_a_changed_treebank_is_audited_again_and_a_decision_on_the_old_one_is_refused():
+    visitor = audited()
+    visitor.get()
+    write(SOURCE, CLEAN.replace("the\tDET", "the\tNOUN", 2))
+    visitor.post(item=0, verdict="accepted", code=409)
+    assert '"the": upos NOUN → DET' in visitor.text()
+    visitor.decide(item=0, verdict="accepted")
+    assert harmonize.convert(SOURCE, FILE).output == CLEAN
+
+
 def test_drift_is_shown():
     made = clauses(300)
     for number in range(100, 160):
