@@ -34,10 +34,12 @@ def test_a_word_is_split_into_siblings_only_where_it_has_the_label_of_one():
     assert (result["all", "obl"], result["allso", "parataxis"]) == (60, 5)
 
 
-def test_a_word_is_not_split_if_the_target_has_it_in_another_construction():
-    split = {and_then("gim VERB 2 conj misc=SpaceAfter=No", "me PRON 4 obj"): 45}
-    assert words(repaired(*pair({and_then("gimme NOUN 2 obl"): 60}, split)), "form")["gimme"] == 60
-    assert words(repaired(*pair({and_then("gimme X 2 conj"): 60}, split)), "form")["gim"] == 60
+def test_a_content_word_is_not_split_into_a_phrase_that_a_function_word_heads():
+    def prepositions(label):
+        split = and_then(f"there ADP 2 {label} misc=SpaceAfter=No", "of ADP 4 fixed")
+        return words(repaired(*pair({and_then("thereof X 2 obl"): 60}, {split: 45})), "form")["there"]
+
+    assert (prepositions("mark"), prepositions("obj")) == (0, 60)
 
 
 def test_the_parts_of_a_token_are_spelt_as_in_the_target():

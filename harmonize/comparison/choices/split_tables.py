@@ -11,10 +11,11 @@ from harmonize.comparison.patterns import PatternDraft
 from harmonize.comparison.sites import Sites
 from harmonize.comparison.wording import quoted
 from harmonize.treebank.arrays import Ints, group
-from harmonize.treebank.ud_standard import BLANK
+from harmonize.treebank.ud_standard import BLANK, FUNCTION_RELATIONS
 
 SURFACE = "token.surface"  # the property that holds a site's text
 _OUTSIDE = -1
+_OF_FUNCTION_WORDS = (*FUNCTION_RELATIONS, "fixed")
 _COPIED = ("lemma", "upos", "feats")  # the cells that a new word gets from the target's
 
 
@@ -49,7 +50,7 @@ def tables_by_shape(sites: Sites, rows: Sequence[Row]) -> Iterator[TableRepair]:
         old, new = _shape(sites, int(row.members[0])), _shape(sites, row.witness)
         if old.has_range_line and new.has_range_line and _has_the_same_tags(sites, row):
             respelt[len(old.heads)].append(row)
-        elif len(old.heads) > 1 or _is_used_alike(sites, row):
+        elif len(old.heads) > 1 or not _takes_a_wrong_label(sites, row, new):
             by_shapes[old, new].append(row)
 
     for (old, new), alike in by_shapes.items():
@@ -68,22 +69,13 @@ def _shape(sites: Sites, site: int) -> _Shape:
     return _Shape(places, has_range_line=sites.corpus["token_part"][rows[0]] != BLANK)
 
 
-def _parts_in_target(sites: Sites, row: Row) -> tuple[Ints, list[Ints]]:
-    """The target's cases of a word, and for each of its parts, that part's row in each case."""
-    outcome = sites.outcome_of(row.witness)
-    cases = sites.cases([outcome], group=int(sites.group[row.witness]))
-    return cases, [sites.words[cases] + place for place in range(len(outcome))]
-
-
-def _is_used_alike(sites: Sites, row: Row) -> bool:
-    """Whether most cases of a whole word have the tag or the relation of one of its parts in the target.
-
-    If not, the target shows the text in another construction, and its analysis would not fit ours.
-    """
-    ours, theirs = sites.words[row.members], np.concatenate(_parts_in_target(sites, row)[1])
-    columns = (sites.corpus[name].codes for name in ("upos", "udeprel"))
-    fits = np.logical_or.reduce([np.isin(codes[ours], codes[theirs]) for codes in columns])
-    return bool(fits.mean() > 1 / 2)
+def _takes_a_wrong_label(sites: Sites, row: Row, shape: _Shape) -> bool:
+    """A phrase's main part keeps the whole word's label. A function word cannot take a content word's."""
+    relations = sites.corpus["udeprel"]
+    ours, main_part = sites.words[row.members], sites.words[row.witness] + shape.main
+    is_content_here = ~relations.take(ours).test(_OF_FUNCTION_WORDS.__contains__)
+    is_function_there = relations[main_part] in _OF_FUNCTION_WORDS
+    return shape.is_one_phrase and is_function_there and bool(is_content_here.mean() > 1 / 2)
 
 
 def _has_the_same_tags(sites: Sites, row: Row) -> bool:
@@ -94,8 +86,9 @@ def _has_the_same_tags(sites: Sites, row: Row) -> bool:
 
 def _typical_witness(sites: Sites, row: Row) -> int:
     """The new words copy one case's cells. So take the commonest kind, of those that keep the word's tag."""
-    corpus = sites.corpus
-    cases, parts = _parts_in_target(sites, row)
+    corpus, outcome = sites.corpus, sites.outcome_of(row.witness)
+    cases = sites.cases([outcome], group=int(sites.group[row.witness]))
+    parts = [sites.words[cases] + place for place in range(len(outcome))]  # each has a row for each case
 
     # These arrays run over the cases.
     cells = [corpus[name].codes[part] for name in (*_COPIED, "deprel") for part in parts]
