@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from harmonize.comparison.choices.feature import FeatureChoice
 from harmonize.detection.audit.attributes import add_attributes
@@ -46,9 +46,7 @@ def audit(
     table = treebank.read(READ_COLUMNS)
     others, samples = read_siblings(treebank, table, siblings, settings.sample_words)
     corpus = Language(treebank.language, [treebank, *others], [table, *samples])
-    # The fits multiply many small matrices. On a busy machine, BLAS threads spend their time waiting.
-    with threadpool_limits(1, "blas"):
-        return audit_corpus(corpus, settings, rejected)
+    return audit_corpus(corpus, settings, rejected)
 
 
 def _the_treebank(source: Source) -> Treebank:
@@ -66,10 +64,13 @@ def audit_corpus(corpus: Language, settings: AuditSettings, rejected: list[Rule]
     doubts: list[Doubt] = []
     divided: list[TwoAnalyses] = []
     parts: list[Part] = []
+    threads = ThreadpoolController()
     for question in _questions(corpus, settings):
         if not len(question.audited):  # the treebank does not fill this column
             continue
-        inquiry = Inquiry(question, settings)
+        # Its fit multiplies many small matrices. On a busy machine, BLAS threads would mostly wait.
+        with threads.limit(limits=1, user_api="blas"):
+            inquiry = Inquiry(question, settings)
         found = list(find_two_analyses(inquiry))
         taken = {row for each in found for rows in each.rows for row in rows.tolist()}
         doubts += [doubt for doubt in inquiry.doubts() if doubt.row not in taken]
