@@ -36,7 +36,7 @@ experiments: $(VENV)/installed
 # Rebuild the tables in experiments/results. The JSON files quote treebank sentences, so they stay out.
 results: $(VENV)/installed
 	$(BIN)/harmonize experiment paper $(DATA) --preset default --preset quick $(STORE)
-	$(BIN)/harmonize experiment suggested --seeds 0 $(DATA) $(STORE)
+	$(BIN)/harmonize experiment suggested $(DATA) $(STORE)
 	$(BIN)/harmonize experiment merge --seeds 1 $(DATA) $(STORE)
 	cd build/results && cp paper.tsv paper-relations.tsv suggested.tsv merge.tsv *-summary.tsv "$(CURDIR)/experiments/results/"
 
