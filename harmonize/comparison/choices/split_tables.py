@@ -177,10 +177,7 @@ def _merge_table(sites: Sites, rows: list[Row], shape: _Shape) -> TableRepair:
 def _respelling_table(sites: Sites, rows: list[Row], size: int) -> TableRepair:
     """For multiword tokens that have as many words in the target, but other forms: "en o" for "em o"."""
     names = [f"part{number}" for number in range(1, size + 1)]
-    pattern = PatternDraft()
-    for place, name in enumerate(names):
-        follows = {"just_after": names[place - 1]} if place > 0 else {}
-        pattern.add({name: follows | {"token_part": f"{place + 1}/{size}"}})
+    pattern = _parts_pattern(names, _Shape((_OUTSIDE,) * size, has_range_line=True))
 
     lines = []
     for row in rows:
@@ -195,13 +192,13 @@ def _respelling_table(sites: Sites, rows: list[Row], size: int) -> TableRepair:
 
 
 def _parts_pattern(names: list[str], shape: _Shape) -> PatternDraft:
-    """It matches words that hang together in this shape, and are written as one."""
+    """It matches words that are written as one and have the shape's inner arcs. Other heads are free."""
     pattern, size = PatternDraft(), len(names)
     for place, name in enumerate(names):
         tests = {}
         if place > 0:
             tests["just_after"] = names[place - 1]
-        if place != shape.main:
+        if shape.heads[place] != _OUTSIDE:
             tests["head"] = names[shape.heads[place]]
         tests["token_part"] = f"{place + 1}/{size}" if shape.has_range_line else BLANK
         if not shape.has_range_line and place < size - 1:
